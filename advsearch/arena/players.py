@@ -1,0 +1,93 @@
+"""A player is a function (game, state) -> move."""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from advsearch.games import arguments
+from advsearch.games.game import AnyGame, IllegalMove
+from advsearch.search.common import Evaluate, Result
+from advsearch.search.plain import alphabeta, minimax
+
+Player = Callable[[AnyGame, Any], Any]
+
+
+def lazy_player(game: AnyGame, state: Any) -> Any:
+    """Plays the first legal move."""
+    return _choices(game, state)[0]
+
+
+def random_player(seed: int | str = 0) -> Player:
+    """A player whose move depends on the seed and the state alone, in any process."""
+    if not isinstance(seed, int | float | str | None):
+        raise TypeError(f"The seed must be a number or text, as in random_player(1), not {seed!r}.")
+    return RandomPlayer(seed)
+
+
+def minimax_player(depth: int | None = None, evaluate: Evaluate | None = None) -> Player:
+    """A player that searches with minimax."""
+    return SearchPlayer(minimax, depth, evaluate)
+
+
+def alphabeta_player(depth: int | None = None, evaluate: Evaluate | None = None) -> Player:
+    """A player that makes minimax's moves, and finds them sooner."""
+    return SearchPlayer(alphabeta, depth, evaluate)
+
+
+@dataclass(frozen=True)
+class RandomPlayer:
+    seed: object
+
+    def __call__(self, game: AnyGame, state: Any) -> Any:
+        return random.Random(f"{self.seed} {_stable_text(state)}").choice(_choices(game, state))
+
+    def __repr__(self) -> str:
+        return f"random_player({self.seed!r})"
+
+
+@dataclass(frozen=True)
+class SearchPlayer:
+    search: Callable[..., Result]
+    depth: int | None
+    evaluate: Evaluate | None
+
+    def __post_init__(self) -> None:
+        if self.depth is not None:
+            arguments.whole_number(self.depth, "A player's depth", least=1)
+        if self.evaluate is not None:
+            arguments.function(self.evaluate, "evaluate", "(state, player)")
+
+    def __call__(self, game: AnyGame, state: Any) -> Any:
+        mover = game.to_move(state)
+        return self.search(game, state, depth=self.depth, evaluate=self.evaluate, player=mover).move
+
+    def __repr__(self) -> str:
+        options = [] if self.depth is None else [str(self.depth)]
+        options += [name_of(self.evaluate)] if self.evaluate else []
+        return f"{self.search.__name__}_player({', '.join(options)})"
+
+
+def name_of(function: object) -> str:
+    """What to call a player or an evaluation in a message."""
+    return str(getattr(function, "__name__", None) or f"{function!r:.60}")
+
+
+def _choices(game: AnyGame, state: Any) -> list[Any]:
+    if moves := game.moves(state):
+        return list(moves)
+    raise IllegalMove("The game is over, so there is no move to choose.")
+
+
+def _stable_text(value: Any) -> str:
+    """Like repr, but free of memory addresses and of set order, which differ between processes."""
+    if isinstance(value, set | frozenset):
+        return str(sorted(map(_stable_text, value)))
+    if isinstance(value, tuple | list):
+        return f"({', '.join(map(_stable_text, value))})"
+    fields = getattr(value, "__dataclass_fields__", None)
+    if fields is None and type(value).__repr__ is object.__repr__:
+        fields = getattr(value, "__dict__", None) or getattr(value, "__slots__", ())
+    if fields is None:
+        return repr(value)
+    return _stable_text([getattr(value, name) for name in fields])

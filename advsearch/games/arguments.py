@@ -1,0 +1,59 @@
+"""Checks on what callers pass in. Each error names the cause and the fix."""
+
+import operator
+from collections.abc import Iterable
+from typing import Any
+
+from advsearch.games.game import Game
+
+
+def whole_number(value: Any, name: str, least: int = 0) -> int:
+    if isinstance(value, bool) or not hasattr(value, "__index__") or value < least:
+        raise ValueError(f"{name} must be a whole number, {least} or more, but it is {value!r}.")
+    return operator.index(value)
+
+
+def whole_numbers(values: Any, name: str, example: str) -> tuple[int, ...]:
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        raise ValueError(f"{name} must be a list of numbers, as in {example}, not {values!r}.")
+    return tuple(whole_number(value, f"Each of the {name}") for value in values)
+
+
+def player_number(value: Any, name: str = "player") -> int:
+    if value not in (0, 1):
+        raise ValueError(f"{name} must be 0 (the first player) or 1 (the second), not {value!r}.")
+    return int(value)
+
+
+def function(value: Any, name: str, signature: str) -> None:
+    if not callable(value):
+        raise TypeError(
+            f"{name} must be a function {signature}, but it is {value!r:.60}. "
+            "Pass the function's name, with no brackets after it."
+        )
+
+
+def starting_state(game: Any, state: Any) -> Any:
+    """Check a game and a state of it. None stands for the start."""
+    if isinstance(game, type) and issubclass(game, Game):
+        raise TypeError(f"{game.__name__} is a class. Make a game of it: {game.__name__}(...).")
+    if isinstance(game, list | tuple | str):
+        call = "adv.Tree.parse(text)" if isinstance(game, str) else "adv.Tree(nested)"
+        raise TypeError(f"A written tree must be made into a game first: {call}.")
+    if not isinstance(game, Game):
+        raise TypeError(
+            f"The first argument must be a game, such as adv.Connect4(), not a "
+            f"{type(game).__name__}. A state goes after the game."
+        )
+    if not hasattr(game, "start"):
+        raise TypeError(f"{type(game).__name__} has no `start`. Set it to the first state.")
+    if state is None:
+        return game.start
+    # A student's own game may mix types of state, so only the library's are held to one.
+    kind = type(game.start)
+    if kind.__module__.startswith("advsearch.games.") and not isinstance(state, kind):
+        raise TypeError(
+            f"{state!r:.60} is not a state of {type(game).__name__}. Get one from "
+            "game.after(moves). Options need their names, as in depth=4."
+        )
+    return state

@@ -1,0 +1,128 @@
+"""Mancala. With six holes, player 0 has pits 0-5 and store 6; player 1 has 7-12 and store 13."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from advsearch.games.arguments import player_number, whole_number, whole_numbers
+from advsearch.games.game import Game, legal_move
+
+
+class MancalaState(NamedTuple):
+    pits: tuple[int, ...]
+    turn: int
+
+    def __str__(self) -> str:
+        holes = len(self.pits) // 2 - 1
+        top, bottom = range(2 * holes, holes, -1), range(holes)
+        rows = [
+            "     " + "".join(f"{hole:3}  " for hole in top) + "      player 1's holes",
+            "     " + "".join(f"({self.pits[hole]:2}) " for hole in top),
+            f"[{self.pits[-1]:2}] " + "     " * holes + f"[{self.pits[holes]:2}]",
+            "     " + "".join(f"({self.pits[hole]:2}) " for hole in bottom),
+            "     " + "".join(f"{hole:3}  " for hole in bottom) + "      player 0's holes",
+        ]
+        return "\n".join(row.rstrip() for row in rows)
+
+
+def final_margin(state: MancalaState) -> int | None:
+    """Player 0's score minus player 1's, or None while the game goes on."""
+    pits = state.pits
+    half = len(pits) // 2
+    if any(pits[: half - 1]) and any(pits[half:-1]):
+        return None
+    return sum(pits[:half]) - sum(pits[half:])
+
+
+class Mancala(Game[MancalaState, int]):
+    """A move is one of your holes. Its stones are sown onward, one to a pit.
+
+    A last stone in an empty hole of your own captures itself and whatever lies opposite. The
+    game ends when either side is empty, and each player scores their store plus their side.
+
+    extra_turn: a last stone in your store moves again, as in Kalah.
+    capture_empty: capture even when nothing lies opposite.
+    skip_opponent_store: pass over the opponent's store when sowing.
+    capture: captured stones go to your "store", or stay in the "pit" of the last stone.
+    """
+
+    def __init__(
+        self,
+        holes: int = 6,
+        stones: int = 4,
+        *,
+        extra_turn: bool = False,
+        capture_empty: bool = True,
+        skip_opponent_store: bool = True,
+        capture: str = "store",
+    ) -> None:
+        if capture not in ("store", "pit"):
+            raise ValueError(f'capture must be "store" or "pit", not {capture!r}.')
+        self.holes = whole_number(holes, "holes", least=1)
+        self.stones = whole_number(stones, "stones", least=1)
+        self.extra_turn = extra_turn
+        self.capture_empty = capture_empty
+        self.skip_opponent_store = skip_opponent_store
+        self.capture = capture
+        self.start = MancalaState(((self.stones,) * self.holes + (0,)) * 2, 0)
+        self._stores = (self.holes, 2 * self.holes + 1)
+        self._sides = (range(self.holes), range(self.holes + 1, 2 * self.holes + 1))
+
+    @staticmethod
+    def position(pits: Iterable[int], turn: int) -> MancalaState:
+        """A state from its pits: player 0's holes and store, then player 1's."""
+        counts = whole_numbers(pits, "pits", "[4, 4, 0, 4, 4, 0]")
+        if len(counts) < 4 or len(counts) % 2:
+            raise ValueError(
+                f"{len(counts)} pits make no board. List player 0's holes and store, then "
+                "player 1's: 14 numbers for the usual game."
+            )
+        return MancalaState(counts, player_number(turn, "turn"))
+
+    def to_move(self, state: MancalaState) -> int:
+        return state.turn
+
+    def moves(self, state: MancalaState) -> list[int]:
+        pits, turn = state
+        if len(pits) != 2 * self.holes + 2:
+            raise ValueError(
+                f"This position has {len(pits)} pits, but the game has {2 * self.holes + 2}. "
+                f"Use Mancala(holes={len(pits) // 2 - 1})."
+            )
+        if not any(pits[: self.holes] if turn else pits[self.holes + 1 : -1]):
+            return []
+        return [hole for hole in self._sides[turn] if pits[hole]]
+
+    def _sown(self, state: MancalaState, hole: int) -> list[int]:
+        """The pits that get a stone from this hole, in order."""
+        size, stones = len(state.pits), state.pits[hole]
+        skipped = self._stores[1 - state.turn] if self.skip_opponent_store else None
+        sown: list[int] = []
+        while len(sown) < stones:
+            hole = (hole + 1) % size
+            if hole != skipped:
+                sown.append(hole)
+        return sown
+
+    def result(self, state: MancalaState, move: int) -> MancalaState:
+        hole, turn = legal_move(self, state, move), state.turn
+        pits = list(state.pits)
+        pits[hole] = 0
+        for last in self._sown(state, hole):
+            pits[last] += 1
+        if pits[last] == 1 and last in self._sides[turn]:
+            opposite = 2 * self.holes - last
+            if pits[opposite] or self.capture_empty:
+                captured = pits[opposite] + 1
+                pits[opposite] = pits[last] = 0
+                pits[self._stores[turn] if self.capture == "store" else last] += captured
+        again = self.extra_turn and last == self._stores[turn]
+        return MancalaState(tuple(pits), turn if again else 1 - turn)
+
+    def winner(self, state: MancalaState) -> int | None:
+        margin = final_margin(state)
+        return None if not margin else 0 if margin > 0 else 1
+
+    def __repr__(self) -> str:
+        usual = vars(Mancala())
+        changed = [k for k in usual if k[0] != "_" and k != "start" and vars(self)[k] != usual[k]]
+        return f"Mancala({', '.join(f'{name}={vars(self)[name]!r}' for name in changed)})"

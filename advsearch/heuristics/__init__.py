@@ -1,0 +1,1 @@
+"""Evaluation functions, each (state, player), and feature detectors to build more from."""

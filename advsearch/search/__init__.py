@@ -1,0 +1,1 @@
+"""The searches. They return data, and know nothing about pictures."""
