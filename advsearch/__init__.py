@@ -14,4 +14,6 @@ from advsearch.games import (
     Welter,
 )
 from advsearch.search.common import SearchTooLarge
+from advsearch.search.deep import deepen
 from advsearch.search.plain import alphabeta, minimax
+from advsearch.search.solver import solve

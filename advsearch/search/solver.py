@@ -1,0 +1,36 @@
+"""The exact value of a position, when both sides play perfectly to the end."""
+
+from math import inf
+from typing import Any
+
+from advsearch.games.connect4 import Connect4
+from advsearch.games.game import AnyGame, Game
+from advsearch.search.common import NO_LIMIT, Result, Search, SearchTooLarge
+from advsearch.search.connect4_solver import solve_connect4
+from advsearch.search.table import OutOfTime, TableSearch, deadline_in
+
+
+def solve(
+    game: AnyGame, state: Any = None, *, seconds: float = 60, player: int | None = None
+) -> Result:
+    """Find the utility under perfect play. The move is any best one; the line may stop early.
+
+    seconds: past this time, SearchTooLarge is raised.
+    player: who plays MAX; the default is game.max_player(state).
+    """
+    deadline = deadline_in(seconds)
+    search = Search(game, state, None, None, player)
+    try:
+        # A subclass, or a method replaced on the object, may have changed the rules.
+        if type(game) is Connect4 and set(vars(game)) <= {"start"} and game.moves(search.root):
+            return search.run(lambda: solve_connect4(search, deadline))
+        # The usual utility has nothing better than 1, so the first win ends the search for one.
+        most = 1 if getattr(game.utility, "__func__", None) is Game.utility else inf
+        table = TableSearch(search, deadline)
+        return search.run(lambda: table.value_of(search.root, 0, NO_LIMIT, -most, most))
+    except OutOfTime:
+        raise SearchTooLarge(
+            f"No answer after {seconds} s and {search.nodes:,} nodes. Start from a later position, "
+            "raise seconds=, or estimate the value with adv.deepen(game, state, seconds=1, "
+            "evaluate=...)."
+        ) from None
