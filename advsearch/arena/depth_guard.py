@@ -1,0 +1,73 @@
+"""Watches how far ahead a player looks. It catches mistakes, not cheats."""
+
+import copy
+from array import array
+from itertools import compress
+from typing import Any
+
+from advsearch.arena.child import off_the_clock
+from advsearch.games.game import AnyGame
+
+REMEMBERED = 2_000_000  # steps kept from earlier moves, at 16 bytes each
+
+
+class DepthGuard:
+    """`self.game` is a copy of the game that notes each step from a state to a child."""
+
+    def __init__(self, game: AnyGame, max_depth: int) -> None:
+        self.max_depth = max_depth
+        self._parents, self._children = array("q"), array("q")  # the hashes of each step's ends
+        self._old = 0  # how many of these steps belong to earlier moves
+        self._pending: list[tuple[Any, Any]] = []
+        pending, real_result = self._pending, game.result
+
+        def result(state: Any, move: Any) -> Any:
+            child = real_result(state, move)
+            pending.append((state, child))
+            if len(pending) > 2000:
+                self._store()
+            return child
+
+        def successors(state: Any) -> list[tuple[Any, Any]]:
+            pairs = list(game.successors(state))
+            pending.extend([(state, child) for _, child in pairs])
+            if len(pending) > 2000:
+                self._store()
+            return pairs
+
+        self.game = copy.copy(game)
+        vars(self.game).update(result=result, successors=successors)
+        # Rules that call `result` for their own ends are not the player looking ahead.
+        for name in ("moves", "winner", "is_terminal", "utility", "after"):
+            vars(self.game)[name] = getattr(game, name)
+
+    def too_deep(self, root: Any) -> bool:
+        """Did the move just made from `root` go too far? Call it once after every move."""
+        self._store()
+        made = set(self._children[self._old :])
+        # A player with a cache takes earlier moves' steps unseen, and they may be short cuts.
+        too_deep = all(self._just_too_far(root, start) & made for start in (self._old, 0))
+        del self._parents[:-REMEMBERED], self._children[:-REMEMBERED]
+        self._old = len(self._parents)
+        return too_deep
+
+    def _just_too_far(self, root: Any, start: int) -> set[int]:
+        """The states whose shortest chain, over the steps from `start` on, is one too long."""
+        parents, children = self._parents[start:], self._children[start:]
+        seen, level = set(), {hash(root)}
+        for _ in range(self.max_depth + 1):
+            seen |= level
+            if not (level := set(compress(children, map(level.__contains__, parents))) - seen):
+                break
+        return level
+
+    def _store(self) -> None:
+        with off_the_clock():
+            for state, child in self._pending:
+                try:
+                    ends = hash(state), hash(child)
+                except TypeError:  # a state that the player made up
+                    continue
+                self._parents.append(ends[0])
+                self._children.append(ends[1])
+            self._pending.clear()
