@@ -86,6 +86,11 @@ class Board:
     def __reduce__(self) -> tuple[Any, ...]:
         return Board, (self._waiting, self._filled, self._turn, self._winner)
 
+    def __deepcopy__(self, memo: object = None) -> "Board":
+        return self  # a board never changes
+
+    __copy__ = __deepcopy__
+
     def __repr__(self) -> str:
         rows = [" ".join(self[column, row] or "." for column in COLUMNS) for row in ROWS]
         return "\n".join([*reversed(rows), " ".join(map(str, COLUMNS))])

@@ -1,0 +1,5 @@
+import sys
+
+from advsearch.cli import main
+
+sys.exit(main())

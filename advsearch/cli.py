@@ -1,0 +1,89 @@
+"""The `advsearch` command."""
+
+import argparse
+import io
+import os
+import re
+import sys
+from pathlib import Path
+
+from advsearch.drawing.trees import draw
+from advsearch.games import Tree
+from advsearch.lab import DEFAULT_FOLDER, open_lab
+from advsearch.search.common import SearchTooLarge
+from advsearch.search.tracing import trace
+from advsearch.textfile import read_text
+
+
+def main(arguments: list[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    arguments = sys.argv[1:] if arguments is None else arguments
+    parser = _parser()
+    try:
+        if arguments[:1] == ["lab"] and not {"-h", "--help"} & set(arguments):
+            open_lab(arguments[1:])
+        else:
+            options = parser.parse_args(arguments or ["--help"])
+            options.run(options)
+    except BrokenPipeError:  # as in `advsearch draw ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (ValueError, OSError, RuntimeError, SearchTooLarge) as error:
+        named = isinstance(error, OSError) and error.filename
+        message = f"{error.filename}: {error.strerror}." if named else error  # type: ignore[union-attr]
+        print(f"advsearch: {message}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="advsearch", description="A workbook on game search.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    lab = commands.add_parser(
+        "lab", help="open the workbook", epilog="Other flags go to JupyterLab."
+    )
+    lab.add_argument("folder", nargs="?", metavar="FOLDER", help=f"default: {DEFAULT_FOLDER}")
+
+    drawing = commands.add_parser("draw", help="search a written tree, and draw it")
+    drawing.add_argument("tree", metavar="TREE_OR_FILE", help='such as "[[3, 12], [2, 4]]"')
+    drawing.add_argument("-o", "--output", metavar="FILE", help="a .svg, .png or .pdf to save")
+    _add_rules(drawing)
+    drawing.set_defaults(run=_draw)
+    return parser
+
+
+def _add_rules(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--root", type=str.lower, choices=["max", "min"], default="max", help="who moves first"
+    )
+    parser.add_argument("--strict", action="store_true", help="prune only when α > β, not α ≥ β")
+
+
+def _read_tree(source: str, root: str) -> Tree:
+    if os.path.exists(os.path.expanduser(source)):
+        text = read_text(Path(source))
+        try:
+            return Tree.parse(text, root)
+        except ValueError as error:
+            raise ValueError(f"{source}: {error}") from None
+    if re.fullmatch(r"[^\[\](){}]*[^\W\d][^\[\](){}]*|.*\.[a-z]{2,4}", source) and "inf" != source:
+        raise ValueError(f'There is no file {source!r}. A tree goes in quotes: "[[3, 5], [2]]".')
+    return Tree.parse(source, root)
+
+
+def _draw(options: argparse.Namespace) -> None:
+    tree = _read_tree(options.tree, options.root)
+    search = trace(tree, strict=options.strict)
+    leaves = [f"{v.path} = {v.value}" for v in search._log.root.walk() if v.is_leaf]
+    print(f"{search._log.rule}. {tree.root.upper()} moves first, and children count from 0.")
+    print(f"value: {search.value}")
+    print(f"best line: {search.line}")
+    print(f"evaluated leaves ({len(leaves)}): {', '.join(leaves)}")
+    print(f"pruned branches ({len(search.pruned)}): {', '.join(map(str, search.pruned)) or 'none'}")
+    if options.output:
+        draw(search).save(options.output)
+        print(f"saved: {options.output}")

@@ -1,0 +1,43 @@
+"""Small pieces of HTML in the workbook's style."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from advsearch.drawing.shapes import Picture, safe
+from advsearch.drawing.theme import THEME_CSS
+
+CSS = THEME_CSS + Path(__file__).with_name("page.css").read_text(encoding="utf-8")
+_ZOOM = safe(Path(__file__).with_name("zoom.js").read_text(encoding="utf-8"))
+_WIDER_THAN_A_CELL = 760
+
+
+def styled(html: str) -> str:
+    # The second class stops JupyterLab from typesetting $...$ in students' text.
+    return f'<style>{CSS}</style><div class="adv tex2jax_ignore mathjax_ignore">{html}</div>'
+
+
+def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
+    head = "".join(f"<th>{safe(cell)}</th>" for cell in header)
+    body = "".join(f"<tr>{''.join(f'<td>{safe(cell)}</td>' for cell in row)}</tr>" for row in rows)
+    return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+
+
+def side_by_side(figures: Iterable[tuple[str, Picture]]) -> str:
+    """Pictures under their captions."""
+    parts = (f"<figure><figcaption>{safe(c)}</figcaption>{p.svg()}</figure>" for c, p in figures)
+    return f'<div class="adv-columns">{"".join(parts)}</div>'
+
+
+def zoomable(svg: str, width: float) -> str:
+    """A frame that fits a picture to the cell, and lets a wide one be zoomed and panned."""
+    pane = f'<div class="adv-pane">{svg}</div>'
+    if width < _WIDER_THAN_A_CELL:
+        return pane
+    forward = "this.onclick(event)"
+    return (
+        f'<div class="adv-zoom" onclick="{_ZOOM}" onwheel="{forward}" onpointermove="{forward}">'
+        '<div class="adv-zoom-bar">'
+        '<button data-zoom="2" aria-label="Zoom in" title="Zoom in, then drag to pan">+</button>'
+        '<button data-zoom="0.5" aria-label="Zoom out" title="Zoom out">−</button>'
+        f'<button data-zoom="fit">Fit</button></div>{pane}</div>'
+    )

@@ -1,0 +1,100 @@
+"""Everything to do with Graphviz: a tree's DOT, and where its nodes go."""
+
+import os
+import shutil
+import subprocess
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import graphviz
+
+from advsearch.drawing import theme
+from advsearch.drawing.outline import Spot
+from advsearch.drawing.shapes import printable
+
+_LOCK = threading.Lock()  # Graphviz is not thread-safe, and boards think in threads
+_SHAPES = {"max": "triangle", "min": "invtriangle", "leaf": "box"}
+
+
+def positions(spots: list[Spot], widths: list[float]) -> list[float]:
+    """The x of each node's centre, in points."""
+    graph = graphviz.Digraph(
+        graph_attr={"ordering": "out", "nodesep": "0.08", "splines": "none"},
+        node_attr={"shape": "box", "fixedsize": "true", "label": ""},
+    )
+    if max(Counter(spot.parent for spot in spots).values()) > 200:
+        graph.attr(nslimit="0")  # balancing so wide a fan takes seconds, and _centred will do
+    graph.body += [f"{index} [width={width / 72:.3f}]\n" for index, width in enumerate(widths)]
+    graph.body += [f"{spot.parent} -> {index}\n" for index, spot in enumerate(spots) if index]
+    rows = (row.split() for row in _run_dot(graph.source).splitlines())
+    found = {int(row[1]): float(row[2]) * 72 for row in rows if row[:1] == ["node"]}
+    return _centred(spots, widths, [found[index] for index in range(len(spots))])
+
+
+def _centred(spots: list[Spot], widths: list[float], xs: list[float]) -> list[float]:
+    """Graphviz leaves a parent anywhere over its children. Centre it, where there is room."""
+    spans: dict[int | None, list[float]] = {}
+    for i in reversed(range(len(spots))):
+        if i in spans:
+            x = (spans[i][0] + spans[i][-1]) / 2
+            for other, limit in ((i - 1, max), (i + 1, min)):
+                if 0 <= other < len(spots) and len(spots[other].path) == len(spots[i].path):
+                    x = limit(x, xs[other] + (i - other) * ((widths[i] + widths[other]) / 2 + 4))
+            xs[i] = x
+        spans.setdefault(spots[i].parent, []).append(xs[i])
+    return xs
+
+
+def dot_source(spots: list[Spot], caption: str) -> str:
+    """The tree as DOT that any Graphviz can draw."""
+    graph = graphviz.Digraph(graph_attr={"ordering": "out", "label": _literal(caption)})
+    for index, spot in enumerate(spots):
+        look = {} if spot.visit else {"style": "dashed", "color": theme.FAINT}
+        look |= {"color": theme.BEST, "penwidth": "3"} if spot.best else {}
+        words = "\n".join(filter(None, [spot.label, spot.text, spot.stub]))
+        graph.node(str(index), _literal(words), shape=_SHAPES[spot.kind], **look)
+        if spot.parent is not None:
+            head = "teetee" if spot.cut else "none"
+            graph.edge(
+                str(spot.parent), str(index), _literal(spot.path[-1]), arrowhead=head, **look
+            )
+    return str(graph.source)
+
+
+def _literal(value: object) -> str:
+    """Text in which Graphviz sees no escapes, entities or HTML."""
+    words = printable(str(value)).replace("\\", "\\\\").replace("&", "&amp;")
+    return graphviz.nohtml("\\n".join(words.splitlines()))  # type: ignore[no-any-return]
+
+
+def _run_dot(source: str) -> str:
+    try:
+        import pygraphviz
+    except (ImportError, OSError) as error:
+        if dot := shutil.which("dot"):
+            command = [dot, "-Tplain"]
+            return subprocess.check_output(
+                command, input=source, stderr=subprocess.DEVNULL, text=True
+            )
+        raise RuntimeError(
+            f"Graphviz could not be loaded ({error}). On Debian or Ubuntu, run: sudo apt install "
+            "libx11-6 libxext6 libxrender1 libglib2.0-0 libexpat1. Elsewhere, install Graphviz "
+            "so that the command `dot` works. Then restart the kernel."
+        ) from None
+    with _LOCK, _no_warnings():
+        return str(pygraphviz.AGraph(string=source).draw(format="plain", prog="dot").decode())
+
+
+@contextmanager
+def _no_warnings() -> Iterator[None]:
+    """Graphviz and Fontconfig write straight to descriptor 2, which a notebook shows in red."""
+    saved = os.dup(2)
+    try:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)

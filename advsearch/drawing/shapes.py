@@ -1,0 +1,108 @@
+"""The few shapes that every picture is made of, and their SVG. paper.py prints the same shapes."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any
+
+from advsearch.drawing import theme
+
+Point = tuple[float, float]
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass
+class Shape:
+    """An SVG element. In the name of an attribute, _ stands for -."""
+
+    tag: str
+    attributes: dict[str, Any]
+    children: list["Shape"] = field(default_factory=list)
+    text: str = ""
+
+    def svg(self) -> str:
+        attributes = "".join(
+            f' {name.rstrip("_").replace("_", "-")}="{_attribute(name, value)}"'
+            for name, value in self.attributes.items()
+            if value is not None
+        )
+        inside = safe(self.text) + "".join([child.svg() for child in self.children])
+        return f"<{self.tag}{attributes}>{inside}</{self.tag}>"
+
+
+@dataclass
+class Picture:
+    width: float
+    height: float
+    shapes: list[Shape]
+    description: str = ""
+
+    def svg(self, role: str = "img") -> str:
+        attributes = {
+            "xmlns": "http://www.w3.org/2000/svg",
+            "width": self.width,
+            "height": self.height,
+            "viewBox": f"0 0 {self.width:.1f} {self.height:.1f}",
+            "font_family": theme.FONT,
+            "role": role,
+            "aria_label": self.description,
+        }
+        backdrop = rect(0, 0, self.width, self.height, fill=theme.PAPER)
+        return Shape("svg", attributes, [backdrop, *self.shapes]).svg()
+
+
+def safe(value: object) -> str:
+    """Text that stays text in HTML and SVG."""
+    return escape(printable(str(value)))
+
+
+def printable(words: str) -> str:
+    return _NOT_IN_XML.sub("\ufffd", words)
+
+
+def _attribute(name: str, value: Any) -> str:
+    if name == "points":
+        return " ".join([f"{x:.1f},{y:.1f}" for x, y in value])
+    if name == "transform":
+        return "translate({:.1f} {:.1f}) scale({:.4g})".format(*value)
+    return f"{value:.1f}" if isinstance(value, float) else safe(value)
+
+
+def group(
+    shapes: Iterable[Shape], x: float = 0, y: float = 0, scale: float = 1, **more: Any
+) -> Shape:
+    transform = None if (x, y, scale) == (0, 0, 1) else (x, y, scale)
+    return Shape("g", {**more, "transform": transform}, list(shapes))
+
+
+def rect(x: float, y: float, width: float, height: float, **style: Any) -> Shape:
+    return Shape("rect", {"x": x, "y": y, "width": width, "height": height, **style})
+
+
+def circle(x: float, y: float, radius: float, **style: Any) -> Shape:
+    return Shape("circle", {"cx": x, "cy": y, "r": radius, **style})
+
+
+def polygon(*points: Point, **style: Any) -> Shape:
+    return Shape("polygon", {"points": points, "stroke_linejoin": "round", **style})
+
+
+def line(*points: Point, **style: Any) -> Shape:
+    return Shape("polyline", {"points": points, "fill": "none", "stroke_linecap": "round", **style})
+
+
+def text(
+    x: float, y: float, words: object, size: float = 14, anchor: str = "middle", **style: Any
+) -> Shape:
+    """Text whose middle is at height y."""
+    place = {"x": x, "y": y + 0.35 * size, "font_size": size, "text_anchor": anchor}
+    return Shape("text", {**place, "fill": theme.INK, **style}, text=str(words))
+
+
+def text_width(words: str, size: float = 14) -> float:
+    """A generous guess, as the reader's font is unknown."""
+    wide = sum(c in "WM@∞→" or unicodedata.east_asian_width(c) in "WF" for c in words)
+    narrow = sum(c in " ,.()il" for c in words)
+    return size * (0.6 * len(words) + 0.4 * wide - 0.28 * narrow)

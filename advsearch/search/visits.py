@@ -1,0 +1,94 @@
+"""The record of a search, which pictures, replays, worksheets and checks all read. Private."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from math import inf
+from typing import Any
+
+from advsearch.games.game import AnyGame
+from advsearch.search.common import Evaluate, Path
+
+
+@dataclass(eq=False, slots=True)
+class Visit:
+    """One call of the search: what it was given, what it looked at and what it returned."""
+
+    path: Path
+    state: Any
+    is_max: bool
+    alpha: float  # on entry
+    beta: float
+    value: float = 0
+    children: list["Visit"] = field(default_factory=list)
+    best: "Visit | None" = None
+    skipped: tuple[Any, ...] = ()  # the moves never tried
+    is_leaf: bool = False
+    low: float = -inf  # the true value lies from low to high, given the leaves seen
+    high: float = inf
+
+    def finish(self, value: float, moves: list[Any]) -> None:
+        """Note the returned value. A leaf has no moves."""
+        self.value, self.is_leaf = value, not moves
+        if self.is_leaf:
+            self.low = self.high = value
+            return
+        if len(self.children) < len(moves):
+            tried = {child.path[-1] for child in self.children}
+            self.skipped = tuple(move for move in moves if move not in tried)
+        ranges = [(child.low, child.high) for child in self.children]
+        ranges += [(-inf, inf)] if self.skipped else []
+        self.low, self.high = map(max if self.is_max else min, zip(*ranges, strict=True))
+
+    @property
+    def sign(self) -> str:
+        """≤ or ≥ if the value is only a bound."""
+        if self.low == self.high:
+            return ""
+        return "≤" if self.value >= self.high else "≥" if self.value <= self.low else ""
+
+    def walk(self) -> Iterator["Visit"]:
+        """This visit and all below it, in the order of the search."""
+        stack = [self]
+        while stack:
+            yield (visit := stack.pop())
+            stack.extend(reversed(visit.children))
+
+
+@dataclass(frozen=True)
+class Log:
+    """A search's visits, and the options that it ran with."""
+
+    game: AnyGame
+    root: Visit
+    depth: int
+    evaluate: Evaluate | None
+    player: int
+    prune: bool = True
+    strict: bool = False
+    watched: bool = False  # a student's code, which may follow any rule or none
+
+    @property
+    def rule(self) -> str:
+        if self.watched:
+            return "Your code's search"
+        if not self.prune:
+            return "Minimax, no pruning"
+        return f"Alpha-beta, pruning when α {'>' if self.strict else '≥'} β"
+
+
+def number_text(value: float) -> str:
+    """A number as a textbook prints it."""
+    text = str(value) if isinstance(value, int) else f"{float(value) + 0.0:.6g}"
+    return text.replace("inf", "∞").replace("-", "−")
+
+
+def value_text(visit: Visit) -> str:
+    return visit.sign + number_text(visit.value)
+
+
+def window_text(alpha: float, beta: float) -> str:
+    return f"α = {number_text(alpha)}, β = {number_text(beta)}"
+
+
+def path_text(path: Path) -> str:
+    return "→".join(map(str, path if len(path) <= 12 else ("…", *path[-4:])))
