@@ -1,7 +1,29 @@
-"""Evaluations of a Connect 4 board for player 0 (X) or 1 (O)."""
+"""Evaluations of a Connect 4 board for player 0 (X) or 1 (O), and detectors to build more from.
 
-from advsearch.games.arguments import player_number
-from advsearch.games.connect4 import BIT, COLUMN_BITS, COLUMNS, LINES, Board, Connect4, discs
+A detector returns the cells that it counted, so len() gives the count and a board can show them.
+Its player may also be "X" or "O".
+"""
+
+from advsearch.games.arguments import player_number, whole_number
+from advsearch.games.connect4 import BIT, COLUMN_BITS, COLUMNS, LINES, Board, Cell, Connect4, discs
+from advsearch.heuristics.connect4_strong import strong
+from advsearch.search.connect4_bits import CELLS, EVEN_ROWS, ODD_ROWS, playable_cells, winning_cells
+
+__all__ = [
+    "centre_discs",
+    "columns",
+    "even_threats",
+    "odd_threats",
+    "open_columns",
+    "open_diagonals",
+    "open_lines",
+    "open_rows",
+    "playable_threats",
+    "strong",
+    "threats",
+    "win_loss",
+    "windows",
+]
 
 WIN = 1000
 _GAME = Connect4()
@@ -46,3 +68,75 @@ def windows(state: Board, player: int) -> int:
         elif not line & mine:
             score -= worth[(line & theirs).bit_count()]
     return score
+
+
+def open_columns(state: Board, player: int | str, length: int) -> list[tuple[Cell, ...]]:
+    """Upright runs of exactly `length` of the player's discs, with an empty cell on top."""
+    return _runs(state, player, length, 0, 1)
+
+
+def open_rows(state: Board, player: int | str, length: int) -> list[tuple[Cell, ...]]:
+    """Level runs of exactly `length` of the player's discs, with an empty cell at an end."""
+    return _runs(state, player, length, 1, 0)
+
+
+def open_diagonals(state: Board, player: int | str, length: int) -> list[tuple[Cell, ...]]:
+    """Slanting runs of exactly `length` of the player's discs, with an empty cell at an end."""
+    return _runs(state, player, length, 1, 1) + _runs(state, player, length, 1, -1)
+
+
+def open_lines(state: Board, player: int | str, count: int) -> list[tuple[Cell, ...]]:
+    """Those of the 69 lines of four that hold `count` of the player's discs and no enemy disc."""
+    own, filled = _bits(state, player)
+    count, enemy = whole_number(count, "count"), filled ^ own
+    pairs = zip(LINES, _LINE_BITS, strict=True)
+    return [line for line, bits in pairs if not bits & enemy and (bits & own).bit_count() == count]
+
+
+def threats(state: Board, player: int | str) -> list[Cell]:
+    """The empty cells that would give the player four in a row."""
+    return _cells(winning_cells(*_bits(state, player)))
+
+
+def playable_threats(state: Board, player: int | str) -> list[Cell]:
+    """The threats that a disc can reach at once."""
+    own, filled = _bits(state, player)
+    return _cells(winning_cells(own, filled) & playable_cells(filled))
+
+
+def odd_threats(state: Board, player: int | str) -> list[Cell]:
+    """The threats in rows 1, 3 and 5. As the board fills, these cells tend to fall to X."""
+    return _cells(winning_cells(*_bits(state, player)) & ODD_ROWS)
+
+
+def even_threats(state: Board, player: int | str) -> list[Cell]:
+    """The threats in rows 2, 4 and 6. As the board fills, these cells tend to fall to O."""
+    return _cells(winning_cells(*_bits(state, player)) & EVEN_ROWS)
+
+
+def centre_discs(state: Board, player: int | str) -> list[Cell]:
+    """The player's discs in column 4."""
+    return _cells(_bits(state, player)[0] & COLUMN_BITS[4])
+
+
+def _bits(state: Board, player: int | str) -> tuple[int, int]:
+    """The player's discs, and all the discs."""
+    number = player_number(0 if player == "X" else 1 if player == "O" else player)
+    return discs(state, number), discs(state, 0) | discs(state, 1)
+
+
+def _cells(bits: int) -> list[Cell]:
+    return [cell for cell, bit in BIT.items() if bit & bits] if bits else []
+
+
+def _runs(
+    state: Board, player: int | str, length: int, across: int, up: int
+) -> list[tuple[Cell, ...]]:
+    own, filled = _bits(state, player)
+    length, step = whole_number(length, "length", least=1), 7 * across + up
+    empty = CELLS ^ filled
+    # Each test is shifted back to the run's first cell.
+    firsts = ~(own << step | own >> length * step) & (empty << step | empty >> length * step)
+    for i in range(length):
+        firsts &= own >> i * step
+    return [tuple((c + i * across, r + i * up) for i in range(length)) for c, r in _cells(firsts)]

@@ -6,7 +6,7 @@ from typing import Any
 from advsearch.games.connect4 import Connect4
 from advsearch.games.game import AnyGame, Game
 from advsearch.search.common import NO_LIMIT, Result, Search, SearchTooLarge
-from advsearch.search.connect4_solver import solve_connect4
+from advsearch.search.connect4_solver import Connect4Solver
 from advsearch.search.table import OutOfTime, TableSearch, deadline_in
 
 
@@ -23,7 +23,7 @@ def solve(
     try:
         # A subclass, or a method replaced on the object, may have changed the rules.
         if type(game) is Connect4 and set(vars(game)) <= {"start"} and game.moves(search.root):
-            return search.run(lambda: solve_connect4(search, deadline))
+            return search.run(Connect4Solver(search, deadline).solve)
         # The usual utility has nothing better than 1, so the first win ends the search for one.
         most = 1 if getattr(game.utility, "__func__", None) is Game.utility else inf
         table = TableSearch(search, deadline)

@@ -1,0 +1,81 @@
+"""How often an evaluation finds a right move, in Connect 4 positions whose answers are known."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from advsearch.games import arguments
+from advsearch.games.connect4 import Board, Connect4
+from advsearch.search.common import Evaluate
+from advsearch.search.plain import alphabeta
+
+__all__ = ["Accuracy", "Blunder", "accuracy", "solved_positions"]
+
+
+@dataclass(frozen=True)
+class Blunder:
+    """A move that made things worse. `before` and `after` are 1, 0 or -1 for the mover."""
+
+    board: Board
+    moves: str  # the digits that lead to the board
+    played: int
+    best: tuple[int, ...]
+    before: int
+    after: int
+
+    def __str__(self) -> str:
+        outcome = {1: "win", 0: "draw", -1: "loss"}
+        return (
+            f"After {self.moves}, {'XO'[len(self.moves) % 2]} played {self.played} and turned a "
+            f"{outcome[self.before]} into a {outcome[self.after]}. "
+            f"Best: {' or '.join(map(str, self.best))}.\n{self.board}"
+        )
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """The win or draw was `kept` in so many of `total` positions. The worst blunder is first."""
+
+    kept: int
+    total: int
+    blunders: tuple[Blunder, ...]
+
+    @property
+    def share(self) -> float:
+        return self.kept / self.total
+
+    def __repr__(self) -> str:
+        head = f"Kept the win or draw in {self.kept} of {self.total} positions ({self.share:.1%})."
+        return "\n\n".join([head, *map(str, self.blunders[:3])])
+
+
+def solved_positions() -> dict[str, dict[int, int]]:
+    """The shipped positions, as {moves: {column: 1, 0 or -1 for the mover who plays it}}."""
+    text = Path(__file__).with_name("connect4_solved.txt").read_text(encoding="utf-8")
+    rows = [line.split() for line in text.splitlines() if not line.startswith("#")]
+    return {
+        moves: {column: "LDW".index(c) - 1 for column, c in enumerate(letters, 1) if c != "-"}
+        for moves, letters in rows
+    }
+
+
+def accuracy(evaluate: Evaluate, depth: int = 4, positions: int | None = None) -> Accuracy:
+    """Let alphabeta choose a move in each solved position, and compare it with perfect play.
+
+    evaluate: evaluate(state, player), as the searches take it.
+    positions: how many to use; the default is all of them.
+    """
+    arguments.function(evaluate, "evaluate", "(state, player)")
+    arguments.whole_number(depth, "depth", least=1)
+    game, solved, blunders = Connect4(), list(solved_positions().items()), []
+    total = len(solved) if positions is None else arguments.whole_number(positions, "positions", 1)
+    if total > len(solved):
+        raise ValueError(f"There are only {len(solved)} solved positions. Leave positions= out.")
+    for moves, values in solved[:total]:
+        board, before = game.after(moves), max(values.values())
+        played = alphabeta(game, board, depth=depth, evaluate=evaluate).move
+        if values[played] < before:
+            best = tuple(column for column in values if values[column] == before)
+            blunders.append(Blunder(board, moves, played, best, before, values[played]))
+    # Among equal falls the fuller board comes first: there a person can see why the move fails.
+    blunders.sort(key=lambda blunder: (blunder.after - blunder.before, -len(blunder.moves)))
+    return Accuracy(total - len(blunders), total, tuple(blunders))
