@@ -14,9 +14,14 @@ GAME, DEPTH, SEED = adv.Connect4(), 9, 1
 
 
 def positions():
-    """The start, and random games of 1 to 11 moves."""
+    """The start, and unfinished random games of 1 to 11 moves."""
     rng = random.Random(SEED)
-    return ["".join(rng.choices("1234567", k=length)) for length in range(12)]
+    for length in range(12):
+        moves = ""
+        while len(moves) < length:
+            children = GAME.successors(GAME.after(moves))
+            moves += str(rng.choice([move for move, child in children if GAME.moves(child)]))
+        yield moves
 
 
 def timed(search, board):
