@@ -28,6 +28,10 @@ from advsearch.search.tracing import Trace, trace
 
 # These bring in Graphviz or the widget stack, so they are imported on first use.
 _LATE = {
+    "check": "course.checking",
+    "watch": "course.watching",
+    "Worksheet": "widgets.worksheet",
+    "marked_worksheet": "widgets.worksheet",
     "draw": "drawing.trees",
     "replay": "widgets.replays",
 }

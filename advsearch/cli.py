@@ -7,6 +7,9 @@ import re
 import sys
 from pathlib import Path
 
+from advsearch.course.printing import PAPERS, make_pages, print_pages
+from advsearch.course.problems import MARKED_LEVEL
+from advsearch.course.roster import read_roster
 from advsearch.drawing.trees import draw
 from advsearch.games import Tree
 from advsearch.lab import DEFAULT_FOLDER, open_lab
@@ -53,6 +56,20 @@ def _parser() -> argparse.ArgumentParser:
     drawing.add_argument("-o", "--output", metavar="FILE", help="a .svg, .png or .pdf to save")
     _add_rules(drawing)
     drawing.set_defaults(run=_draw)
+
+    sheets = commands.add_parser("worksheet", help="print pruning worksheets and their key")
+    sheets.add_argument("-o", "--output", metavar="PDF", type=Path, default="sheets.pdf")
+    sheets.add_argument("--key", metavar="PDF", type=Path, help="also print the answers")
+    source = sheets.add_mutually_exclusive_group()
+    source.add_argument("--tree", metavar="FILE", help="your own tree, on every sheet")
+    source.add_argument("--seed", help="for random trees, each different")
+    sheets.add_argument("--level", type=int, choices=range(1, 5), default=MARKED_LEVEL)
+    copies = sheets.add_mutually_exclusive_group()
+    copies.add_argument("--count", type=int, default=1, metavar="N")
+    copies.add_argument("--roster", metavar="FILE", type=Path, help="a list of names, or a CSV")
+    sheets.add_argument("--paper", type=str.lower, choices=PAPERS, default="letter")
+    _add_rules(sheets)
+    sheets.set_defaults(run=_worksheet)
     return parser
 
 
@@ -87,3 +104,15 @@ def _draw(options: argparse.Namespace) -> None:
     if options.output:
         draw(search).save(options.output)
         print(f"saved: {options.output}")
+
+
+def _worksheet(options: argparse.Namespace) -> None:
+    files = [options.output, options.key, options.roster, options.tree and Path(options.tree)]
+    if len({os.path.realpath(file) for file in files if file}) < sum(map(bool, files)):
+        raise ValueError("One file is named twice. Give the sheets and the key names of their own.")
+    names = read_roster(options.roster) if options.roster else None
+    tree = _read_tree(options.tree, options.root) if options.tree else None
+    rules = {"root": options.root, "strict": options.strict}
+    pages = make_pages(tree, options.seed, options.level, names or options.count, **rules)
+    for note in print_pages(pages, options.output, options.key, options.paper):
+        print(note)

@@ -15,6 +15,7 @@ from advsearch.drawing.outline import Spot
 from advsearch.drawing.shapes import printable
 
 _LOCK = threading.Lock()  # Graphviz is not thread-safe, and boards think in threads
+_ROOMY = 150  # in a tree this small, unseen props keep the space below an early leaf clear
 _SHAPES = {"max": "triangle", "min": "invtriangle", "leaf": "box"}
 
 
@@ -28,9 +29,15 @@ def positions(spots: list[Spot], widths: list[float]) -> list[float]:
         graph.attr(nslimit="0")  # balancing so wide a fan takes seconds, and _centred will do
     graph.body += [f"{index} [width={width / 72:.3f}]\n" for index, width in enumerate(widths)]
     graph.body += [f"{spot.parent} -> {index}\n" for index, spot in enumerate(spots) if index]
+    if len(spots) <= _ROOMY:
+        parents = {spot.parent for spot in spots}
+        for index in (i for i in range(len(spots)) if i not in parents):
+            below = [f"p{index}_{n}" for n in range(len(spots[index].path), len(spots[-1].path))]
+            graph.body += [f"{name} [width={widths[index] / 72:.3f}]\n" for name in below]
+            graph.body.append(" -> ".join([str(index), *below]) + "\n")
     rows = (row.split() for row in _run_dot(graph.source).splitlines())
-    found = {int(row[1]): float(row[2]) * 72 for row in rows if row[:1] == ["node"]}
-    return _centred(spots, widths, [found[index] for index in range(len(spots))])
+    found = {row[1]: float(row[2]) * 72 for row in rows if row[:1] == ["node"]}
+    return _centred(spots, widths, [found[str(index)] for index in range(len(spots))])
 
 
 def _centred(spots: list[Spot], widths: list[float], xs: list[float]) -> list[float]:

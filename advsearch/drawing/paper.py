@@ -1,23 +1,25 @@
 """Prints pictures to PNG and PDF, through matplotlib."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import matplotlib
-from matplotlib import font_manager, patches
+from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
-from matplotlib.text import Text
+from matplotlib.colors import to_rgba
+from matplotlib.patches import BoxStyle
+from matplotlib.path import Path as Outline
 from matplotlib.transforms import Affine2D
 
 from advsearch.drawing import theme
 from advsearch.drawing.shapes import Picture, Shape, printable
 
-_ANCHORS = {"start": "left", "middle": "center", "end": "right"}
+_ANCHORS = {"start": 0, "middle": 0.5, "end": 1}
 _LONGEST_SIDE = 14_400  # PDF readers refuse a page longer than 200 inches
 
 
@@ -43,59 +45,66 @@ def _figure(picture: Picture) -> Figure:
     """One unit of the picture is one point."""
     scale = min(1, _LONGEST_SIDE / max(picture.width, picture.height))
     figure = Figure((picture.width * scale / 72, picture.height * scale / 72), facecolor="white")
-    to_page = Affine2D().scale(1 / picture.width, -1 / picture.height).translate(0, 1)
-    for order, (artist, place) in enumerate(_artists(picture.shapes, Affine2D(), scale)):
-        artist.set(transform=place + to_page + figure.transFigure, zorder=order)
-        figure.add_artist(artist)
+    figure.add_artist(_Painter(picture, scale))
     return figure
 
 
-def _artists(shapes: list[Shape], place: Any, scale: float) -> Iterator[tuple[Artist, Any]]:
-    for shape in shapes:
-        if shape.tag == "g":
-            x, y, zoom = shape.attributes["transform"] or (0, 0, 1)
-            inner = Affine2D().scale(zoom).translate(x, y) + place
-            yield from _artists(shape.children, inner, scale * zoom)
-        elif shape.tag != "text":
-            yield _patch(shape, scale), place
-        elif shape.text:
-            yield _text(shape, scale), place
+class _Painter(Artist):
+    """Paints straight to the renderer, as an artist for each shape is several times slower."""
+
+    def __init__(self, picture: Picture, scale: float) -> None:
+        super().__init__()
+        self._picture, self._scale = picture, scale
+
+    def draw(self, renderer: Any) -> None:
+        zoom = renderer.points_to_pixels(self._scale)
+        self._paint(renderer, self._picture.shapes, 0, zoom * self._picture.height, zoom)
+
+    def _paint(self, renderer: Any, shapes: list[Shape], x: float, y: float, zoom: float) -> None:
+        points = zoom / renderer.points_to_pixels(1)
+        place = Affine2D.from_values(zoom, 0, 0, -zoom, x, y)  # the page's y runs upwards
+        for shape in shapes:
+            a = shape.attributes
+            if shape.tag == "g":
+                across, down, scale = a["transform"] or (0, 0, 1)
+                self._paint(renderer, shape.children, x + zoom * across, y - zoom * down, zoom * scale)
+                continue
+            pen = renderer.new_gc()
+            if shape.tag == "text" and shape.text:
+                words = printable(shape.text)
+                font = _font(shape, words, points)
+                width = renderer.get_text_width_height_descent(words, font, False)[0]
+                left, up = x + zoom * a["x"] - width * _ANCHORS[a["text_anchor"]], y - zoom * a["y"]
+                up = renderer.get_canvas_width_height()[1] - up if renderer.flipy() else up
+                pen.set_foreground(a["fill"])
+                renderer.draw_text(pen, left, up, words, font, 0)
+            elif shape.tag != "text":
+                pen.set_foreground(a.get("stroke") or theme.PAPER)
+                pen.set_linewidth(a.get("stroke_width", 1) * points if a.get("stroke") else 0)
+                pen.set_dashes(0, [3 * points] * 2 if a.get("stroke_dasharray") else None)
+                pen.set_joinstyle("round")
+                fill = None if a["fill"] == "none" else to_rgba(a["fill"])
+                renderer.draw_path(pen, _outline(shape), place, fill)
+            pen.restore()
 
 
-def _text(shape: Shape, scale: float) -> Text:
-    a, words = shape.attributes, printable(shape.text)
+def _font(shape: Shape, words: str, points: float) -> font_manager.FontProperties:
+    a = shape.attributes
     family = "DejaVu Sans Mono" if a.get("font_family") == theme.MONOSPACE else "DejaVu Sans"
     fallbacks = sorted({_family_with(c) or family for c in words if not c.isascii()})
-    return Text(
-        a["x"],
-        a["y"],
-        words,
-        color=a["fill"],
-        fontsize=a["font_size"] * scale * 0.92,  # DejaVu runs wider than a browser's font
-        fontfamily=[family, *fallbacks],
-        fontweight=a.get("font_weight") or "normal",
-        horizontalalignment=_ANCHORS[a["text_anchor"]],
-        parse_math=False,
-        usetex=False,
-    )
+    size = a["font_size"] * points * 0.92  # DejaVu runs wider than a browser's font
+    return font_manager.FontProperties([family, *fallbacks], weight=a.get("font_weight"), size=size)
 
 
-def _patch(shape: Shape, scale: float) -> patches.Patch:
+def _outline(shape: Shape) -> Outline:
     a = shape.attributes
-    style = {
-        "facecolor": a.get("fill", "none"),
-        "edgecolor": a.get("stroke") or "none",
-        "linewidth": a.get("stroke_width", 1) * scale,
-        "linestyle": (0, (3, 3)) if a.get("stroke_dasharray") else "solid",
-        "capstyle": "round",
-        "joinstyle": "round",
-    }
     if shape.tag == "circle":
-        return patches.Circle((a["cx"], a["cy"]), a["r"], **style)
+        return Outline.circle((a["cx"], a["cy"]), a["r"])
     if shape.tag == "rect":
-        corners = f"round,pad=0,rounding_size={a.get('rx', 0)}"
-        return patches.FancyBboxPatch((a["x"], a["y"]), a["width"], a["height"], corners, **style)
-    return patches.Polygon(a["points"], closed=shape.tag == "polygon", **style)
+        corners = BoxStyle.Round(pad=0, rounding_size=a.get("rx", 0))
+        return corners(a["x"], a["y"], a["width"], a["height"], 1)
+    closed = shape.tag == "polygon"
+    return Outline([*a["points"], *a["points"][:closed]], closed=closed)
 
 
 @cache

@@ -23,7 +23,7 @@ _HALF = 18  # half the height of a triangle
 _MARGIN, _LEFT = 14, 50
 
 
-def tree_picture(spots: list[Spot], *, states: bool = False, moves: bool = True) -> Picture:
+def tree_picture(spots: list[Spot], *, states: bool = False, moves: bool = True, spacing: float = 82) -> Picture:
     """Edges and nodes, each carrying its place in `spots` as data-index."""
     boards = [small_board(spot.state) if states else None for spot in spots]
     widths = [_room(spot, board, moves) for spot, board in zip(spots, boards, strict=True)]
@@ -33,7 +33,7 @@ def tree_picture(spots: list[Spot], *, states: bool = False, moves: bool = True)
     board_height = max((board.height + 6 for board in boards if board), default=0)
     levels = len(spots[-1].path)
     # A wide tree gets taller levels, so that its edges do not lie flat.
-    pitch = board_height + min(max(82, width / (4.5 * levels + 4.5)), 2000)
+    pitch = board_height + min(max(spacing, width / (4.5 * levels + 4.5)), 2000)
     centres = [
         (x + shift, _MARGIN + _HALF + pitch * len(s.path)) for x, s in zip(xs, spots, strict=True)
     ]

@@ -88,12 +88,16 @@ def read_tree(text: str) -> Any:
     return top[0]
 
 
-def read_number(text: str) -> float:
+def number_or_none(text: str) -> float | None:
     """One number, in any spelling that a tree accepts."""
     match = _NUMBER.fullmatch(_plain(text).strip())
-    if not match:
+    return _number(match) if match else None
+
+
+def read_number(text: str) -> float:
+    if (number := number_or_none(text)) is None:
         raise ValueError(f"{text[:30]!r} is not a number. Write one such as 3, -2.5 or inf.")
-    return _number(match)
+    return number
 
 
 def _number(match: re.Match[str]) -> float:
@@ -102,7 +106,8 @@ def _number(match: re.Match[str]) -> float:
     if match["fraction"]:
         size = float(Fraction(match["fraction"]))
     elif digits:
-        size = int(digits) if digits.replace("_", "").isdigit() else float(digits)
+        is_whole = digits.replace("_", "").isdigit() and len(digits) < 300
+        size = int(digits) if is_whole else float(digits)
     return -size if (match["sign"] == "-") != (match["inner_sign"] == "-") else size
 
 

@@ -1,5 +1,6 @@
 """What all widgets share: messages from the browser, visible errors and a still picture."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,10 @@ def _asset(name: str) -> str:
 
 
 def script(*names: str) -> str:
-    return "\n".join(_asset(f"{name}.js") for name in ("base", *names))
+    """The files joined into one module, which starts at the function named after the last."""
+    entry = re.sub("_(.)", lambda match: match[1].upper(), names[-1])
+    files = [_asset(f"{name}.js") for name in ("base", *names)]
+    return "\n".join([*files, f"export default {{ render: {entry} }};"])
 
 
 def styles(*names: str) -> str:

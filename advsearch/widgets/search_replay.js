@@ -1,6 +1,6 @@
 // Python lays the tree out and lists the steps once. Stepping then needs no kernel.
 
-function render({ model, el }) {
+function searchReplay({ model, el }) {
   const ui = mount(model, el, "adv-replay", `
     <div data-part="tree"></div>
     ${stepperHtml('<button data-action="cut">Next cut</button>')}
@@ -124,5 +124,3 @@ function render({ model, el }) {
   actions.restore.onclick = () => send("restore");
   return steps.pause;
 }
-
-export default { render };

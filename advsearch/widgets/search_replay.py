@@ -25,14 +25,9 @@ class SearchReplay(Widget):
 
     def _show(self, log: Log) -> None:
         self._search, self._drawing = log, Drawing(log, self._labels, self._states)
-        picture = self._drawing._picture
-        self._view = {
-            "html": zoomable(picture.svg(), picture.width),
-            "width": picture.width,
-            "bounds": log.prune,
+        self._view = replay_view(log, self._drawing, self._labels) | {
             "editable": is_written(log) and not log.watched,
             "edited": log is not self._original,
-            **_timeline(log, self._drawing._spots, Narrator(log, self._labels)),
         }
 
     def _on_set(self, index: int, text: str) -> None:
@@ -62,6 +57,12 @@ class SearchReplay(Widget):
 
     def __repr__(self) -> str:
         return f"A replay. {self._drawing!r}"
+
+
+def replay_view(log: Log, drawing: Drawing, labels: Labels | None) -> dict[str, Any]:
+    """All that search_replay.js needs."""
+    width, timeline = drawing._picture.width, _timeline(log, drawing._spots, Narrator(log, labels))
+    return {"html": zoomable(drawing.svg, width), "width": width, "bounds": log.prune, **timeline}
 
 
 def _pseudocode(log: Log) -> list[tuple[str, str]]:

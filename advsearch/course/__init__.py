@@ -1,0 +1,39 @@
+"""The exercises: helpers for writing them, their checks, the worksheet and the marking."""
+
+from advsearch.course.attempts import ready
+from advsearch.course.helpers import (
+    c4_children,
+    c4_end,
+    c4_eval_1,
+    c4_eval_2,
+    c4_random_player,
+    from_c4_eval,
+    from_c4_player,
+    from_mancala_eval,
+    game_in_words,
+    make_alpha_beta_player,
+    nim_children,
+    nim_end,
+    other_player,
+    state_counter,
+)
+from advsearch.course.progress import progress
+
+__all__ = [
+    "c4_children",
+    "c4_end",
+    "c4_eval_1",
+    "c4_eval_2",
+    "c4_random_player",
+    "from_c4_eval",
+    "from_c4_player",
+    "from_mancala_eval",
+    "game_in_words",
+    "make_alpha_beta_player",
+    "nim_children",
+    "nim_end",
+    "other_player",
+    "progress",
+    "ready",
+    "state_counter",
+]

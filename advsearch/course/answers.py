@@ -1,0 +1,98 @@
+"""answers.json: a student's results and worksheet, kept beside their notebooks."""
+
+import json
+import os
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from advsearch.textfile import read_text
+
+FORMAT = 1
+FILE_NAME = "answers.json"
+NOTEBOOKS = (
+    "00_start",
+    "01_game_trees",
+    "02_nim_and_welter",
+    "03_alpha_beta",
+    "04_worksheet",
+    "05_connect4",
+    "06_mancala",
+    "07_searching_deeper",
+)
+Answers = dict[str, Any]
+
+
+class NewerFormat(ValueError):
+    """The file comes from a later advsearch, and must be left alone."""
+
+
+def is_workbook(folder: Path) -> bool:
+    """Does the folder hold a course notebook? A renamed one is known by its metadata."""
+    notebooks = [path for path in folder.glob("*.ipynb") if path.is_file()]
+    return any(name in path.name for path in notebooks for name in NOTEBOOKS) or any(
+        b'"advsearch":' in path.read_bytes() for path in notebooks
+    )
+
+
+def read(path: Path) -> Answers:
+    """The file's contents, with every section present. A damaged file is a ValueError."""
+    try:
+        answers = json.loads(read_text(path, megabytes=20)) if path.exists() else {"format": FORMAT}
+        if answers["format"] > FORMAT:
+            raise NewerFormat(f"{path.name} was written by a newer advsearch. Upgrade to use it.")
+        answers = {"results": {}, "worksheet_seed": None, "worksheets": {}, **answers}
+        whole = (
+            all(0 <= r["score"] <= 1 and r["passed"] in (0, 1) for r in answers["results"].values())
+            and all(map(_is_sheet, answers["worksheets"].values()))
+            and answers["worksheet_seed"] in (None, *answers["worksheets"])
+        )
+    except (json.JSONDecodeError, LookupError, TypeError, AttributeError, RecursionError):
+        whole = False
+    if not whole:
+        raise ValueError(f"{path.name} is damaged.")
+    return dict(answers)
+
+
+def _is_sheet(sheet: Any) -> bool:
+    kinds = {"name": str, "tree": list, "pruned": list, "value": str, "leaf": list | None}
+    return all(isinstance(sheet[key], kind) for key, kind in kinds.items()) and all(
+        isinstance(path, list) and all(isinstance(move, int) for move in path)
+        for path in [*sheet["pruned"], sheet["leaf"] or []]
+    )
+
+
+def update(folder: Path, change: Callable[[Answers], None] | None = None) -> tuple[Answers, str]:
+    """Read the answers, and save a change to them. Also returns any message for the student."""
+    from filelock import FileLock
+
+    path, message = folder / FILE_NAME, ""
+    answers = {"format": FORMAT, "results": {}, "worksheet_seed": None, "worksheets": {}}
+    try:
+        if not is_workbook(folder):
+            return answers, ""
+        with FileLock(folder / ".answers.lock", timeout=20):  # two notebooks may save at once
+            try:
+                answers = read(path)
+            except NewerFormat:
+                raise
+            except ValueError:
+                names = (folder / f"answers.damaged-{number}.json" for number in count(1))
+                aside = path.rename(next(name for name in names if not name.exists()))
+                message = f"{FILE_NAME} was damaged. It is kept as {aside.name}; a new one begins."
+            if change:
+                change(answers)
+                _write(path, answers)
+    except (OSError, NewerFormat) as error:
+        message = f"Nothing was saved: {error}"
+    return answers, message
+
+
+def _write(path: Path, answers: Answers) -> None:
+    draft = path.with_name(".answers.draft")
+    with draft.open("w", encoding="utf-8") as file:
+        json.dump(answers, file, indent=1)
+        file.flush()
+        os.fsync(file.fileno())
+    os.replace(draft, path)  # all or nothing

@@ -1,0 +1,184 @@
+"""The small functions that the exercises are written against."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from math import inf
+from typing import Any
+
+from advsearch.arena.players import Player, name_of, random_player
+from advsearch.games import Connect4, arguments
+from advsearch.games.connect4 import Board
+from advsearch.games.game import AnyGame
+from advsearch.heuristics.connect4 import columns, win_loss
+from advsearch.search.common import Evaluate
+
+_CONNECT4 = Connect4()
+SYMBOLS = ("X", "O")
+
+
+def nim_children(piles: Sequence[int]) -> list[tuple[int, ...]]:
+    """The piles after each move: one or two objects taken from one pile."""
+    return [
+        (*piles[:pile], size - count, *piles[pile + 1 :])
+        for pile, size in enumerate(piles)
+        for count in (1, 2)
+        if count <= size
+    ]
+
+
+def nim_end(piles: Sequence[int]) -> bool:
+    """Has the player to move lost?"""
+    return not any(piles)
+
+
+def c4_children(board: Board) -> list[tuple[int, Board]]:
+    """A pair (column, board) for each legal move."""
+    return _CONNECT4.successors(board)
+
+
+def c4_end(board: Board) -> str | None:
+    """The winner, "X" or "O"; "draw"; or None while the game goes on."""
+    winner = _CONNECT4.winner(board)
+    if winner is not None:
+        return SYMBOLS[winner]
+    return None if _CONNECT4.moves(board) else "draw"
+
+
+def other_player(symbol: str) -> str:
+    """The other of "X" and "O"."""
+    return SYMBOLS[1 - _number(symbol)]
+
+
+def c4_eval_1(board: Board, current_player: str, max_player: str) -> int:
+    """1000 if max_player has won, -1000 if they have lost, else 0."""
+    return win_loss(board, _number(max_player))
+
+
+def c4_eval_2(board: Board, current_player: str, max_player: str) -> int:
+    """As c4_eval_1 when the game is over; else max_player's lead in open columns."""
+    return columns(board, _number(max_player))
+
+
+def c4_random_player(board: Board, symbol: str) -> int:
+    """A legal column, chosen at random but always the same for the same board."""
+    return int(random_player(0)(_CONNECT4, board))
+
+
+def _number(symbol: str) -> int:
+    if symbol not in SYMBOLS:
+        raise ValueError(f'A Connect 4 player is "X" or "O", not {symbol!r}.')
+    return SYMBOLS.index(symbol)
+
+
+def _adapted(original: Any, signature: str, adapter: Callable[..., Any]) -> Callable[..., Any]:
+    arguments.function(original, "The argument", signature)
+    adapter.__name__ = name_of(original)  # so that messages name the student's function
+    return adapter
+
+
+def from_c4_eval(c4_eval: Callable[[Board, str, str], float]) -> Evaluate:
+    """Your evaluation as the library's searches want it: (state, player)."""
+    return _adapted(
+        c4_eval,
+        "(board, current_player, max_player)",
+        lambda board, player: c4_eval(board, SYMBOLS[_CONNECT4.to_move(board)], SYMBOLS[player]),
+    )
+
+
+def from_mancala_eval(make_eval: Callable[[int], Callable[[Any], float]]) -> Evaluate:
+    """Your best_mancala_eval as the library's searches want it: (state, player)."""
+    made: dict[int, Callable[[Any], float]] = {}
+
+    def evaluate(state: Any, player: int) -> float:
+        if player not in made:
+            function = make_eval(player)
+            arguments.function(function, f"What {name_of(make_eval)} returns", "(state)")
+            made[player] = function
+        return made[player](state)
+
+    return _adapted(make_eval, "(player)", evaluate)
+
+
+def from_c4_player(player_fn: Callable[[Board, str], int]) -> Player:
+    """Your player as `board` and `match` want it: (game, state)."""
+    return _adapted(
+        player_fn,
+        "(board, symbol)",
+        lambda game, board: player_fn(board, SYMBOLS[game.to_move(board)]),
+    )
+
+
+def make_alpha_beta_player(
+    alpha_beta_max_value: Callable[..., Any], depth: int, make_eval: Callable[[int], Any]
+) -> Player:
+    """A player that runs your search. make_eval(player) returns a function of a state."""
+    arguments.function(alpha_beta_max_value, "The first argument", "(game, state, depth, ...)")
+    arguments.function(make_eval, "make_eval", "(player)")
+    return _StudentsSearch(alpha_beta_max_value, arguments.whole_number(depth, "depth", 1), make_eval)
+
+
+@dataclass(frozen=True)
+class _StudentsSearch:
+    search: Callable[..., Any]
+    depth: int
+    make_eval: Callable[[int], Any]
+
+    def __call__(self, game: AnyGame, state: Any) -> Any:
+        evaluate = self.make_eval(game.to_move(state))
+        return self.search(game, state, self.depth, evaluate, -inf, inf)[0]
+
+    def __repr__(self) -> str:
+        return name_of(self.search)
+
+
+class state_counter:  # noqa: N801 (it is used as a function)
+    """Wraps a get_children, and counts in `.count` the states that it hands out."""
+
+    def __init__(self, get_children: Callable[[Any], Any]) -> None:
+        self._get_children, self.count = get_children, 0
+
+    def __call__(self, state: Any) -> list[Any]:
+        children = list(self._get_children(state))
+        self.count += len(children)
+        return children
+
+
+def chain_states(final_node: Any) -> list[Any]:
+    """The states from the root to a node, which is a pair (state, parent_node)."""
+    states: list[Any] = []
+    while final_node is not None:
+        if not isinstance(final_node, tuple | list) or len(final_node) != 2 or len(states) > 10_000:
+            raise ValueError(
+                f"Following the parents from final_node reaches {final_node!r:.60}. Each node "
+                "must be a pair (state, parent_node), and the root's parent must be None."
+            )
+        state, final_node = final_node
+        states.append(state)
+    return states[::-1]
+
+
+def game_in_words(result: tuple[int, Any], game: str = "nim") -> str:
+    """What your minimax returned, (value, final_node), told as a game of "nim" or "welter"."""
+    if game not in ("nim", "welter"):
+        raise ValueError(f'game must be "nim" or "welter", not {game!r}.')
+    if not isinstance(result, tuple | list) or len(result) != 2 or result[1] is None:
+        raise ValueError(f"minimax must return a pair (value, final_node), not {result!r:.60}.")
+    states = [tuple(state) for state in chain_states(result[1])]
+    lines = [f"The game starts from {states[0]}, and its value for MAX is {result[0]}."]
+    for turn, (old, new) in enumerate(zip(states, states[1:], strict=False)):
+        lines.append(f"{('MAX', 'MIN')[turn % 2]} {_move_in_words(old, new, game)}, leaving {new}.")
+    loser, winner = ("MAX", "MIN") if len(states) % 2 else ("MIN", "MAX")
+    last = states[-1]
+    over = nim_end(last) if game == "nim" else sorted(last) == list(range(len(last)))
+    ending = f"{loser} cannot move, so {winner} wins." if over else "The chain stops too soon."
+    return "\n".join([*lines, ending])
+
+
+def _move_in_words(old: tuple[int, ...], new: tuple[int, ...], game: str) -> str:
+    if game == "nim" and new in nim_children(old):
+        pile = next(i for i in range(len(old)) if old[i] != new[i])
+        return f"takes {old[pile] - new[pile]} from pile {pile}"
+    left, reached = set(old) - set(new), set(new) - set(old)
+    if game == "welter" and len(left) == len(reached) == 1:
+        return f"moves the coin on {left.pop()} to {reached.pop()}"
+    return "makes no legal move"

@@ -1,0 +1,176 @@
+"""`watch`: records what a student's own alpha-beta does, by following its calls."""
+
+import sys
+from collections.abc import Callable
+from math import inf
+from types import FrameType
+from typing import Any
+
+from advsearch.arena.players import name_of
+from advsearch.course.attempts import first_blank
+from advsearch.games import arguments
+from advsearch.games.game import AnyGame
+from advsearch.search.common import NO_LIMIT, Evaluate, Search, is_number, too_deep
+from advsearch.search.tracing import MAX_TRACE_NODES, NotAttempted, Trace, trace_of
+from advsearch.search.visits import Log, Visit
+
+_TO_THE_END = 1000  # a depth that no line of play on Python's stack can reach
+_WINDOW_NAMES = (("alpha", "beta"), ("α", "β"), ("a", "b"), ("lo", "hi"), ("low", "high"))
+
+
+def watch(
+    function: Callable[..., Any],
+    game: AnyGame,
+    state: Any = None,
+    *,
+    depth: int | None = None,
+    evaluate: Evaluate | None = None,
+) -> Trace | NotAttempted:
+    """Run your alpha_beta_max_value, and return a trace of it for `draw`, `replay` or `.text()`.
+
+    `evaluate` is the library's kind, (state, player). α and β are read from your code's calls.
+    """
+    arguments.function(function, "The first argument", "(game, state, depth, evaluate, alpha, beta)")
+    search = Search(game, state, depth, evaluate, None, MAX_TRACE_NODES)
+    partner = getattr(function, "__globals__", {}).get("alpha_beta_min_value")
+    if game.to_move(search.root) != search.player and "max" in name_of(function):
+        if partner is None:
+            raise ValueError("MIN moves first here, so pass your alpha_beta_min_value.")
+        function = partner
+    if blank := first_blank(function):
+        return blank
+    try:
+        root = follow(function, search)
+    except RecursionError:
+        raise too_deep() from None
+    except (NotImplementedError, TypeError):
+        if partner and (blank := first_blank(partner)):
+            return blank
+        raise
+    return trace_of(Log(game, root, search.depth, evaluate, search.player, watched=True))
+
+
+def follow(function: Any, search: Search, alpha: float = -inf, beta: float = inf) -> Visit:
+    follower = _Follower(search, alpha, beta)
+    depth = _TO_THE_END if search.depth == NO_LIMIT else search.depth
+    before = sys.getprofile()
+    sys.setprofile(follower.notice)
+    try:
+        returned = function(search.game, search.root, depth, follower.evaluate, alpha, beta)
+    finally:
+        sys.setprofile(before)
+    if not (isinstance(returned, tuple | list) and len(returned) == 2 and is_number(returned[1])):
+        raise ValueError(
+            f"{name_of(function)} returned {returned!r:.60}, but it must return a pair "
+            "(action, value). adv.check can say more."
+        )
+    return follower.finish(returned)
+
+
+def window_of(frame: FrameType) -> tuple[float, float] | None:
+    """The α and β of a call, by name or else by place."""
+    names = frame.f_code.co_varnames[: frame.f_code.co_argcount + frame.f_code.co_kwonlyargcount]
+    for pair in (*_WINDOW_NAMES, names[4:6]):
+        if len(pair) == 2 and pair[0] in names and pair[1] in names:
+            alpha, beta = frame.f_locals[pair[0]], frame.f_locals[pair[1]]
+            if is_number(alpha) and is_number(beta):
+                return alpha, beta
+    return None
+
+
+class _Follower:
+    """A call is a visit when it has a window, and is given a child of the current node."""
+
+    def __init__(self, search: Search, alpha: float, beta: float) -> None:
+        self.search, self.game = search, search.game
+        self.stack: list[tuple[FrameType | None, Visit, list[tuple[Any, Any]]]] = []
+        self.returned: dict[Visit, Any] = {}
+        self.scored: dict[Visit, list[Visit]] = {}  # children evaluated with no call of their own
+        self.root = self._enter(None, (), search.root, alpha, beta)
+
+    def _enter(self, frame: FrameType | None, path: Any, state: Any, *window: float) -> Visit:
+        self.search.nodes += 1
+        if self.search.nodes > self.search.max_nodes:
+            raise self.search.too_large()
+        visit = Visit(path, state, self.game.to_move(state) == self.search.player, *window)  # type: ignore[arg-type]
+        self.stack.append((frame, visit, []))
+        return visit
+
+    def _child(self, candidates: list[Any]) -> tuple[Any, Any] | None:
+        """The path and state of the current node's child among the candidates."""
+        _, parent, successors = self.stack[-1]
+        if not successors:
+            successors += self.game.successors(parent.state)
+        found = [
+            ((*parent.path, move), state)
+            for move, state in successors
+            if any(type(other) is type(state) and other == state for other in candidates)
+        ]
+        seen = {child.path for child in parent.children} if len(found) > 1 else ()
+        return min(found, key=lambda child: child[0] in seen, default=None)
+
+    def notice(self, frame: FrameType, event: str, returned: Any) -> None:
+        if event == "return" and frame is self.stack[-1][0]:
+            self.returned[self.stack.pop()[1]] = returned
+        elif event == "call" and frame.f_code.co_argcount > 2 and (window := window_of(frame)):
+            given, parent = frame.f_locals, self.stack[-1][1]
+            if child := self._child([given["state"]] if "state" in given else [*given.values()]):
+                # Of two searches of one child, the later counts.
+                parent.children = [old for old in parent.children if old.path != child[0]]
+                parent.children.append(self._enter(frame, *child, *window))
+
+    def evaluate(self, state: Any) -> float:
+        value, parent = self.search.score(state), self.stack[-1][1]
+        if state is not parent.state and (child := self._child([state])):
+            leaf = Visit(*child, not parent.is_max, parent.alpha, parent.beta, value)
+            self.scored.setdefault(parent, []).append(leaf)
+        return value
+
+    def finish(self, returned: Any) -> Visit:
+        self.returned[self.root] = returned
+        called = list(self.root.walk())
+        for visit in called:
+            visit.value = _value_in(self.returned.get(visit))
+        # Negamax keeps MIN's numbers from MIN's side. Use the reading that fits the calls better.
+        fit = _fit(called)
+        _flip(called[1:])
+        if _fit(called) <= fit:
+            _flip(called[1:])
+        for visit in called:
+            for leaf in self.scored.get(visit, []) if not visit.children else []:
+                if len(leaf.path) == self.search.depth or self.game.is_terminal(leaf.state):
+                    visit.children += [leaf] * all(leaf.path != c.path for c in visit.children)
+        for visit in reversed(list(self.root.walk())):
+            stopped = not visit.children and len(visit.path) == self.search.depth
+            moves = [] if stopped else self.game.moves(visit.state)
+            visit.finish(visit.value, moves if visit.children else [])
+            said = self.returned.get(visit)
+            action = said[0] if isinstance(said, tuple | list) and said else None
+            chosen = [c for c in visit.children if c.path[-1] == action]
+            chosen += [c for c in visit.children if c.value == visit.value]
+            visit.best = chosen[0] if chosen else None
+        return self.root
+
+
+def _value_in(returned: Any) -> float:
+    """The value in (action, value), or in what a helper returns."""
+    parts = returned[::-1] if isinstance(returned, tuple | list) else [returned]
+    for part in parts:
+        if is_number(part):
+            return part  # type: ignore[no-any-return]
+    raise ValueError(f"A call returned {returned!r:.60}, with no value in it. adv.check can say more.")
+
+
+def _flip(visits: list[Visit]) -> None:
+    for visit in visits:
+        if not visit.is_max:
+            visit.alpha, visit.beta, visit.value = -visit.beta, -visit.alpha, -visit.value
+
+
+def _fit(visits: list[Visit]) -> int:
+    return sum(
+        (visit.value == (max if visit.is_max else min)(child.value for child in visit.children))
+        + ((visit.alpha, visit.beta) == (visit.children[0].alpha, visit.children[0].beta))
+        for visit in visits
+        if visit.children
+    )
