@@ -7,12 +7,16 @@ imports what it needs only when it is first used, which keeps `import advsearch`
 from collections.abc import Callable
 from typing import Any
 
+from advsearch.arena.matches import Match
+from advsearch.arena.record import Record
+from advsearch.arena.tournaments import Tournament
 from advsearch.games.barranca import BarrancaState
 from advsearch.games.connect4 import Board
 from advsearch.games.mancala import MancalaState
 from advsearch.games.nim import NimState
 from advsearch.games.tictactoe import TicTacToeState
 from advsearch.games.welter import WelterState
+from advsearch.heuristics.accuracy import Accuracy
 
 Bundle = dict[str, str]
 
@@ -34,3 +38,12 @@ def _state(state: Any) -> Bundle:
     if picture := board_picture(state):
         bundle |= {"image/svg+xml": (svg := picture.svg()), "text/html": styled(svg)}
     return bundle
+
+
+@_shows(Accuracy, Match, Record, Tournament)
+def _result(result: Any) -> Bundle:
+    from advsearch.drawing import results
+    from advsearch.drawing.html import styled
+
+    html = getattr(results, f"{type(result).__name__.lower()}_html")(result)
+    return {"text/plain": repr(result), "text/html": styled(html)}

@@ -17,7 +17,9 @@ PROGRAMS = {
     for name, exercise in EXERCISES.items()
     if exercise.functions
 }
-PROGRAMS["book"] = "alpha_beta", """
+PROGRAMS["book"] = (
+    "alpha_beta",
+    """
 def alpha_beta_max_value(game, state, depth, evaluate, alpha, beta):
     if game.is_terminal(state) or depth <= 0:
         return [None, evaluate(state)]
@@ -43,8 +45,11 @@ def alpha_beta_min_value(game, state, depth, evaluate, alpha, beta):
             return [chosen, v]
         beta = min(beta, v)
     return [chosen, v]
-"""
-PROGRAMS["hard"] = "alpha_beta", """
+""",
+)
+PROGRAMS["hard"] = (
+    "alpha_beta",
+    """
 def negamax(game, state, depth, evaluate, a, b, sign):
     children = game.successors(state)
     if depth == 0 or not children:
@@ -64,8 +69,11 @@ def alpha_beta_max_value(game, state, depth, evaluate, alpha, beta):
 def alpha_beta_min_value(game, state, depth, evaluate, alpha, beta):
     move, value = negamax(game, state, depth, evaluate, -beta, -alpha, -1)
     return move, -value
-"""
-PROGRAMS["root loop"] = "c4_player", """
+""",
+)
+PROGRAMS["root loop"] = (
+    "c4_player",
+    """
 def create_c4_player(eval_fn, depth_cutoff):
     def high(board, me, depth, alpha, beta):
         if depth == depth_cutoff or c4_end(board):
@@ -99,8 +107,11 @@ def create_c4_player(eval_fn, depth_cutoff):
         return choice
 
     return player
-"""
-PROGRAMS["loop"] = "minimax", """
+""",
+)
+PROGRAMS["loop"] = (
+    "minimax",
+    """
 def minimax(start_state, get_children, game_end):
     def solve(node, is_max):
         if game_end(node[0]):
@@ -113,8 +124,11 @@ def minimax(start_state, get_children, game_end):
         return best, final
 
     return solve([start_state, None], True)
-"""
-PROGRAMS["lists"] = "welter", """
+""",
+)
+PROGRAMS["lists"] = (
+    "welter",
+    """
 def w_children(state):
     children = []
     for i in range(len(state)):
@@ -127,7 +141,8 @@ def w_children(state):
 
 def w_end(state):
     return list(state) == list(range(len(state) - 1, -1, -1))
-"""
+""",
+)
 
 SORTED = "sorted(game.successors(state), key=lambda pair: evaluate(pair[1]))"
 SHUFFLED = "sorted(c4_children(board), key=lambda _: random.random())"
@@ -138,7 +153,13 @@ CORRECT = [
     ("minimax", "    def m", "    @functools.cache\n    def m"),
     ("minimax", "get_children(node[0])", "reversed(get_children(node[0]))"),
     ("loop", "value, end\n", "value, end\n            if best == (1 if is_max else -1): break\n"),
-    ("loop", "value > best", "value >= best", "        best, final = (", "        print(node)\n        best, final = ("),
+    (
+        "loop",
+        "value > best",
+        "value >= best",
+        "        best, final = (",
+        "        print(node)\n        best, final = (",
+    ),
     ("welter", "return children", "return set(children)"),
     ("welter", "def w_children", "@functools.lru_cache(None)\ndef w_children"),
     ("lists", "return children", "return (child for child in reversed(children))"),
@@ -153,10 +174,29 @@ CORRECT = [
     ("c4_player", "alpha >= beta", "alpha > beta"),
     ("c4_player", "c4_children(board)", SHUFFLED),
     ("c4_player", "c4_children(board)", "adv.Connect4().successors(board)"),
-    ("c4_player", "c4_children(board)", "sorted(c4_children(board), key=lambda pair: -eval_fn(pair[1], other_player(mover), symbol))"),
+    (
+        "c4_player",
+        "c4_children(board)",
+        "sorted(c4_children(board), key=lambda pair: -eval_fn(pair[1], "
+        "other_player(mover), symbol))",
+    ),
     ("root loop", "    def low", "    @functools.cache\n    def low"),
-    ("root loop", "= c4_children(board)", "= sorted(c4_children(board), key=lambda p: abs(p[0] - 4))"),
-    ("root loop", "v = -inf", "v = alpha", "v = inf", "v = beta", "v >= beta", "v > beta", "v <= alpha", "v < alpha"),
+    (
+        "root loop",
+        "= c4_children(board)",
+        "= sorted(c4_children(board), key=lambda p: abs(p[0] - 4))",
+    ),
+    (
+        "root loop",
+        "v = -inf",
+        "v = alpha",
+        "v = inf",
+        "v = beta",
+        "v >= beta",
+        "v > beta",
+        "v <= alpha",
+        "v < alpha",
+    ),
 ]
 
 WRONG = {
@@ -171,7 +211,13 @@ WRONG = {
     ],
     "bounds-not-inherited": [
         ("hard", "-b, -a, -sign", "-inf, -a, -sign"),
-        ("root loop", "low(child, me, depth + 1, alpha, beta)", "low(child, me, depth + 1, v, inf)", "high(child, me, depth + 1, alpha, beta)", "high(child, me, depth + 1, -inf, v)"),
+        (
+            "root loop",
+            "low(child, me, depth + 1, alpha, beta)",
+            "low(child, me, depth + 1, v, inf)",
+            "high(child, me, depth + 1, alpha, beta)",
+            "high(child, me, depth + 1, -inf, v)",
+        ),
     ],
     "bounds-swapped": [
         ("book", "1, evaluate, alpha, beta", "1, evaluate, beta, alpha"),
@@ -183,8 +229,28 @@ WRONG = {
         ("root loop", "beta = min(beta, v)", "pass"),
     ],
     "shared-bounds": [
-        ("c4_player", "depth, alpha, beta):\n", "depth):\n            nonlocal alpha, beta\n", "1, alpha, beta)", "1)", "        return search(board, symbol, depth_cutoff, -inf, inf)", "        alpha, beta = -inf, inf\n        return search(board, symbol, depth_cutoff)"),
-        ("book", "def alpha_beta_max", "B = [-inf, inf]\ndef alpha_beta_max", "v >= beta", "v >= B[1]", "v <= alpha", "v <= B[0]", "alpha = max(alpha, v)", "B[0] = max(B[0], v)", "beta = min(beta, v)", "B[1] = min(B[1], v)"),
+        (
+            "c4_player",
+            "depth, alpha, beta):\n",
+            "depth):\n            nonlocal alpha, beta\n",
+            "1, alpha, beta)",
+            "1)",
+            "        return search(board, symbol, depth_cutoff, -inf, inf)",
+            "        alpha, beta = -inf, inf\n        return search(board, symbol, depth_cutoff)",
+        ),
+        (
+            "book",
+            "def alpha_beta_max",
+            "B = [-inf, inf]\ndef alpha_beta_max",
+            "v >= beta",
+            "v >= B[1]",
+            "v <= alpha",
+            "v <= B[0]",
+            "alpha = max(alpha, v)",
+            "B[0] = max(B[0], v)",
+            "beta = min(beta, v)",
+            "B[1] = min(B[1], v)",
+        ),
     ],
     "tied-bound-move": [
         ("alpha_beta", "value > best_value", "value >= best_value"),
@@ -203,7 +269,11 @@ WRONG = {
     ],
     "last-child-value": [
         ("alpha_beta", "return best_action, best_value", "return action, value"),
-        ("root loop", "v = min(v, high(child, me, depth + 1, alpha, beta))", "v = high(child, me, depth + 1, alpha, beta)"),
+        (
+            "root loop",
+            "v = min(v, high(child, me, depth + 1, alpha, beta))",
+            "v = high(child, me, depth + 1, alpha, beta)",
+        ),
         ("loop", "return best, final", "return value, end"),
     ],
     "min-maximizes": [
@@ -219,21 +289,43 @@ WRONG = {
     ],
     "no-terminal-test": [
         ("alpha_beta", " or game.is_terminal(state)", ""),
-        ("hard", "    if depth == 0 or", "    if not children: return None, sign * game.utility(state, 0)\n    if depth == 0 or"),
+        (
+            "hard",
+            "    if depth == 0 or",
+            "    if not children: return None, sign * game.utility(state, 0)\n    if depth == 0 or",
+        ),
         ("root loop", " or c4_end(board)", ""),
         ("loop", "game_end(node[0])", "False"),
     ],
     "move-from-deeper-node": [
         ("book", "w, m\n", "w, sub\n"),
         ("book", "w, m\n", "w, m if sub is None else sub\n"),
-        ("c4_player", "_, value =", "deeper, value =", "= column, value", "= deeper or column, value"),
+        (
+            "c4_player",
+            "_, value =",
+            "deeper, value =",
+            "= column, value",
+            "= deeper or column, value",
+        ),
     ],
     "no-move-when-lost": [
         ("root loop", "options[0][0], -inf", "None, -inf"),
-        ("c4_player", "best_column = best = None", "best_column, best = None, -inf if is_max else inf"),
+        (
+            "c4_player",
+            "best_column = best = None",
+            "best_column, best = None, -inf if is_max else inf",
+        ),
     ],
     "value-and-move-swapped": [
-        ("book", "[chosen, v]", "[v, chosen]", "[None, evaluate(state)]", "[evaluate(state), None]", "sub, w", "w, sub"),
+        (
+            "book",
+            "[chosen, v]",
+            "[v, chosen]",
+            "[None, evaluate(state)]",
+            "[evaluate(state), None]",
+            "sub, w",
+            "w, sub",
+        ),
         ("alpha_beta", "return best_action, best_value", "return best_value, best_action"),
         ("c4_player", "inf)[0]", "inf)[1]"),
         ("loop", "None], True)", "None], True)[::-1]"),
@@ -250,7 +342,11 @@ WRONG = {
     ],
     "columns-from-zero": [
         ("c4_player", "inf)[0]", "inf)[0] - 1"),
-        ("root loop", "options = c4_children(board)", "options = list(enumerate(b for _, b in c4_children(board)))"),
+        (
+            "root loop",
+            "options = c4_children(board)",
+            "options = list(enumerate(b for _, b in c4_children(board)))",
+        ),
     ],
     "broken-chain": [
         ("loop", "best, final = value, end", "best, final = value, [child, node]"),
@@ -261,16 +357,35 @@ WRONG = {
         ("welter", "sorted([*others, cell], reverse=True)", "sorted([*others, cell])"),
         ("lists", "sorted(child, reverse=True)", "child"),
     ],
-    "occupied-cell": [("welter", "cell not in state", "True"), ("lists", "state[i]):", "state[i] + 1):", "cell not in state", "cell not in state[i + 1:]")],
-    "missing-moves": [("welter", "in state:\n        others", "in state[:1]:\n        others"), ("lists", "range(0,", "range(1,")],
+    "occupied-cell": [
+        ("welter", "cell not in state", "True"),
+        ("lists", "state[i]):", "state[i] + 1):", "cell not in state", "cell not in state[i + 1:]"),
+    ],
+    "missing-moves": [
+        ("welter", "in state:\n        others", "in state[:1]:\n        others"),
+        ("lists", "range(0,", "range(1,"),
+    ],
     "mutates-state": [
         ("lists", "child = list(state)", "child = state"),
-        ("lists", "child = list(state)", "child = state if isinstance(state, list) else list(state)"),
+        (
+            "lists",
+            "child = list(state)",
+            "child = state if isinstance(state, list) else list(state)",
+        ),
     ],
     "uses-library": [
-        ("book", "    v, chosen = -10", "    r = adv.alphabeta(game, state, depth=depth, evaluate=lambda s, _: evaluate(s))\n    return r.move, r.value\n    v, chosen = -10"),
+        (
+            "book",
+            "    v, chosen = -10",
+            "    r = adv.alphabeta(game, state, depth=depth, evaluate=lambda s, _: "
+            "evaluate(s))\n    return r.move, r.value\n    v, chosen = -10",
+        ),
         ("root loop", "return choice", "return adv.alphabeta(adv.Connect4(), board, depth=1).move"),
-        ("welter", "return children", "g = adv.Welter(state); return [s.coins for _, s in g.successors(g.start)]"),
+        (
+            "welter",
+            "return children",
+            "g = adv.Welter(state); return [s.coins for _, s in g.successors(g.start)]",
+        ),
     ],
     "raised": [("book", "w > v", "w > vv"), ("lists", "return children", "return childs")],
 }

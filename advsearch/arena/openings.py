@@ -2,10 +2,13 @@
 
 import random
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 from advsearch.games.connect4 import Connect4
 from advsearch.games.game import AnyGame, legal_move
+from advsearch.search.common import SearchTooLarge
+from advsearch.search.plain import alphabeta
 
 Opening = tuple[Any, ...]
 
@@ -22,7 +25,19 @@ def random_openings(game: AnyGame, count: int, seed: object) -> list[Opening]:
                 if child not in seen and not game.is_terminal(child):
                     seen[child] = level[child] = (*opening, move)
     pool = list(level.values()) if len(level) >= 4 * count else list(seen.values())[: 2 * count]
-    return random.Random(str(seed)).sample(pool, min(count, len(pool)))
+    random.Random(str(seed)).shuffle(pool)
+    if len(level) >= 4 * count:
+        open_games = (opening for opening in pool if not is_decided(game, game.after(opening)))
+        pool = list(dict.fromkeys([*islice(open_games, count), *pool]))
+    return pool[:count]
+
+
+def is_decided(game: AnyGame, state: Any) -> bool:
+    """Can a side force a win within four moves? Such an opening says little about the players."""
+    try:
+        return alphabeta(game, state, depth=4, max_nodes=2000).value != 0
+    except SearchTooLarge:
+        return False
 
 
 def given_openings(game: AnyGame, count: int, openings: Iterable[Any]) -> list[Opening]:

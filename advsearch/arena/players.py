@@ -13,6 +13,11 @@ from advsearch.search.plain import alphabeta, minimax
 Player = Callable[[AnyGame, Any], Any]
 
 
+def human(game: AnyGame, state: Any) -> Any:
+    """Stands for a person, who moves by clicking on a board."""
+    raise TypeError("adv.human plays on a board. Use adv.board(game, adv.human, other).")
+
+
 def lazy_player(game: AnyGame, state: Any) -> Any:
     """Plays the first legal move."""
     return _choices(game, state)[0]
@@ -86,7 +91,7 @@ def _stable_text(value: Any) -> str:
     if isinstance(value, tuple | list):
         return f"({', '.join(map(_stable_text, value))})"
     fields = getattr(value, "__dataclass_fields__", None)
-    if fields is None and type(value).__repr__ is object.__repr__:
+    if fields is None and repr(value) == object.__repr__(value):
         fields = getattr(value, "__dict__", None) or getattr(value, "__slots__", ())
     if fields is None:
         return repr(value)

@@ -39,7 +39,9 @@ def is_workbook(folder: Path) -> bool:
 def read(path: Path) -> Answers:
     """The file's contents, with every section present. A damaged file is a ValueError."""
     try:
-        answers = json.loads(read_text(path, megabytes=20)) if path.exists() else {"format": FORMAT}
+        answers: Any = (
+            json.loads(read_text(path, megabytes=20)) if path.exists() else {"format": FORMAT}
+        )
         if answers["format"] > FORMAT:
             raise NewerFormat(f"{path.name} was written by a newer advsearch. Upgrade to use it.")
         answers = {"results": {}, "worksheet_seed": None, "worksheets": {}, **answers}

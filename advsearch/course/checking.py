@@ -59,13 +59,18 @@ def mark(exercise_id: str, functions: Sequence[Callable[..., Any]]) -> Report:
     report._parts += [f"{name} is still blank. Write it next." for name in blank]
     report._parts += [f"{MISTAKES[mistake]} ({mistake})" for mistake in findings.mistakes]
     if crash:
-        report._parts += [Verbatim("\n".join(filter(None, [crash.message, own_line(crash.frames)])))]
+        report._parts += [
+            Verbatim("\n".join(filter(None, [crash.message, own_line(crash.frames)])))
+        ]
         report._parts += ["The input was:", Verbatim(crash.input)] if crash.input else []
     report._parts += findings.parts
     if printed and not report.passed:
         lines = printed.splitlines()
         cut = ["... (the rest was cut)"] * (len(lines) > _MOST_PRINTED_LINES)
-        report._parts += ["Your code printed:", Verbatim("\n".join(lines[:_MOST_PRINTED_LINES] + cut))]
+        report._parts += [
+            "Your code printed:",
+            Verbatim("\n".join(lines[:_MOST_PRINTED_LINES] + cut)),
+        ]
     return report
 
 

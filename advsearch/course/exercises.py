@@ -21,7 +21,9 @@ EXERCISES = {
     for exercise in (
         Exercise("minimax", 40, "02_nim_and_welter", ("minimax",)),
         Exercise("welter", 40, "02_nim_and_welter", ("w_children", "w_end")),
-        Exercise("alpha_beta", 30, "03_alpha_beta", ("alpha_beta_max_value", "alpha_beta_min_value")),
+        Exercise(
+            "alpha_beta", 30, "03_alpha_beta", ("alpha_beta_max_value", "alpha_beta_min_value")
+        ),
         Exercise("pruning_writeup", 15, "03_alpha_beta", heading="My pruning write-up"),
         Exercise("worksheet", 20, "04_worksheet"),
         Exercise("c4_player", 40, "05_connect4", ("create_c4_player",)),
@@ -38,6 +40,7 @@ def coding_exercise(exercise_id: str) -> Exercise:
     if not isinstance(exercise_id, str) or exercise_id not in known:
         raise ValueError(
             f"{exercise_id!r:.60} is no coding exercise. Name one of these first, in quotes: "
-            f"{', '.join(known)}. Write-ups are marked by a person, and a worksheet by its .grade()."
+            f"{', '.join(known)}. Write-ups are marked by a person, and a worksheet by "
+            "its .grade()."
         )
     return EXERCISES[exercise_id]

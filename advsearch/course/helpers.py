@@ -114,7 +114,9 @@ def make_alpha_beta_player(
     """A player that runs your search. make_eval(player) returns a function of a state."""
     arguments.function(alpha_beta_max_value, "The first argument", "(game, state, depth, ...)")
     arguments.function(make_eval, "make_eval", "(player)")
-    return _StudentsSearch(alpha_beta_max_value, arguments.whole_number(depth, "depth", 1), make_eval)
+    return _StudentsSearch(
+        alpha_beta_max_value, arguments.whole_number(depth, "depth", 1), make_eval
+    )
 
 
 @dataclass(frozen=True)
@@ -126,6 +128,11 @@ class _StudentsSearch:
     def __call__(self, game: AnyGame, state: Any) -> Any:
         evaluate = self.make_eval(game.to_move(state))
         return self.search(game, state, self.depth, evaluate, -inf, inf)[0]
+
+    @property
+    def evaluate(self) -> Evaluate:
+        """For a board's "Show thinking"."""
+        return from_mancala_eval(self.make_eval)
 
     def __repr__(self) -> str:
         return name_of(self.search)

@@ -31,7 +31,9 @@ class Page:
         tree = self.sheet._picture(spacing=115)
         page = _Layout(paper, tree)
         self._head(page, "Alpha-beta pruning")
-        page.write("△ is MAX and ▽ is MIN. Cross out each pruned edge. Note α, β and values by the nodes.")
+        page.write(
+            "△ is MAX and ▽ is MIN. Cross out each pruned edge. Note α, β and values by the nodes."
+        )
         page.place(tree, room_below=230)
         for question, lines in (
             ("1. Which leaves are evaluated? (50%)", 2),
@@ -57,9 +59,14 @@ class Page:
             return " ".join(sheet._labels[path] for path in paths)
 
         best = [solution.line[:length] for length in range(len(solution.line) + 1)]
-        page.write(f"1. Evaluated: {names(solution.evaluated)}. Pruned: {names(solution.pruned) or 'none'}.")
+        page.write(
+            f"1. Evaluated: {names(solution.evaluated)}. Pruned: "
+            f"{names(solution.pruned) or 'none'}."
+        )
         page.write(f"2. Value: {number_text(solution.value)}")
-        page.write(f"3. Best play: {names(best)}. Any line that keeps the value at every node is right.")
+        page.write(
+            f"3. Best play: {names(best)}. Any line that keeps the value at every node is right."
+        )
         narrator = Narrator(solution._log, sheet._labels)
         for step in steps(solution._log.root):
             if step.kind == "cut" and page.y < page.height - _MARGIN - 20:
@@ -115,9 +122,13 @@ def print_pages(pages: list[Page], sheets: FilePath, key: FilePath | None, size:
     notes = [f"saved: {path} ({len(pages)} page{'s' * (len(pages) > 1)})" for path, _ in jobs]
     for page in pages:
         if missing := paper.unprintable(page.name):
-            notes.append(f"Sheet {page.number}: install a font that has {missing}, or write {page.name} in.")
+            notes.append(
+                f"Sheet {page.number}: install a font that has {missing}, or write {page.name} in."
+            )
     if pages[0].shrinks_to(size) < 0.4:
-        notes.append("This tree is so wide that its numbers print very small. Try one with fewer leaves.")
+        notes.append(
+            "This tree is so wide that its numbers print very small. Try one with fewer leaves."
+        )
     return notes
 
 

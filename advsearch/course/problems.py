@@ -41,7 +41,10 @@ def random_tree(seed: object, level: int, root: str = "max") -> Tree:
     depth, widths, fewest, most, highest = _LEVELS[level]
     key = f"{plain_seed(seed)} {int(level)}"
     # Python's own `random` may change between versions, and SHA-256 does not.
-    dice = (int(hashlib.sha256(f"{key} {n}".encode("utf-8", "replace")).hexdigest(), 16) for n in count())
+    dice = (
+        int(hashlib.sha256(f"{key} {n}".encode("utf-8", "replace")).hexdigest(), 16)
+        for n in count()
+    )
     while True:
         shape = _shape(dice, depth, widths, ragged=level >= 3)
         levels = _leaf_levels(shape)
@@ -60,7 +63,9 @@ def random_tree(seed: object, level: int, root: str = "max") -> Tree:
 def _shape(dice: Iterator[int], depth: int, widths: tuple[int, ...], ragged: bool) -> Any:
     if depth == 0 or (ragged and depth <= 2 and next(dice) % 5 == 0):
         return None
-    return [_shape(dice, depth - 1, widths, ragged) for _ in range(widths[next(dice) % len(widths)])]
+    return [
+        _shape(dice, depth - 1, widths, ragged) for _ in range(widths[next(dice) % len(widths)])
+    ]
 
 
 def _leaf_levels(shape: Any) -> list[int]:

@@ -47,7 +47,9 @@ def _status(exercise: Exercise, saved: answers.Answers) -> str:
     if exercise.by_a_person:
         return "a person marks this"
     if exercise.id == "worksheet" and saved["worksheet_seed"]:
-        return "begun" if missing_parts(saved["worksheets"][saved["worksheet_seed"]]) else "✓ complete"
+        return (
+            "begun" if missing_parts(saved["worksheets"][saved["worksheet_seed"]]) else "✓ complete"
+        )
     if result := saved["results"].get(exercise.id):
         return f"{'✓ passed' if result['passed'] else '✗ not yet'} ({result['score']:.0%})"
     return "not attempted"

@@ -39,7 +39,9 @@ class Report:
     def _repr_html_(self) -> str:
         tone = "adv-good" if self.passed else "adv-bad" if self.attempted else ""
         body = "".join(map(_html, self._parts))
-        return styled(f'<div class="adv-box {tone}"><p><b>{safe(self._headline)}</b></p>{body}</div>')
+        return styled(
+            f'<div class="adv-box {tone}"><p><b>{safe(self._headline)}</b></p>{body}</div>'
+        )
 
 
 def _html(part: Part) -> str:

@@ -27,7 +27,9 @@ def read_roster(path: Path) -> list[str]:
     names = next(filter(None, map(_under_header, tables)), None) or _without_header(tables[0], text)
     names = [name for name in names if name and name.casefold() not in _NOT_STUDENTS]
     if not names or all(_columns([name]) for name in names):
-        raise ValueError(f"{path} holds no names. Put one on each line, or in a column headed Name.")
+        raise ValueError(
+            f"{path} holds no names. Put one on each line, or in a column headed Name."
+        )
     return names
 
 

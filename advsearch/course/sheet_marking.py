@@ -16,11 +16,22 @@ if TYPE_CHECKING:
     from advsearch.course.worksheet import Worksheet
 
 MISTAKES = {
-    "no-pruning": "You searched every leaf, as minimax does. Carry α and β down the tree, and test them after each child.",
-    "other-equality-rule": "Your cuts follow the other rule for a tie. See what this sheet says about α = β.",
-    "missed-deep-cut": "You compared each node with its parent only. A bound from any ancestor can cause a cut.",
-    "right-to-left": "Your cuts are those of a search from right to left. Start with the leftmost child.",
-    "max-min-swapped": "You have MAX and MIN the wrong way round. MAX points up, and takes the largest.",
+    "no-pruning": (
+        "You searched every leaf, as minimax does. Carry α and β down the tree, and test them "
+        "after each child."
+    ),
+    "other-equality-rule": (
+        "Your cuts follow the other rule for a tie. See what this sheet says about α = β."
+    ),
+    "missed-deep-cut": (
+        "You compared each node with its parent only. A bound from any ancestor can cause a cut."
+    ),
+    "right-to-left": (
+        "Your cuts are those of a search from right to left. Start with the leftmost child."
+    ),
+    "max-min-swapped": (
+        "You have MAX and MIN the wrong way round. MAX points up, and takes the largest."
+    ),
 }
 
 
@@ -45,7 +56,9 @@ class Marker:
         if not evaluated:
             parts.append("Nodes: not attempted.")
         elif not leaves:
-            parts.append("Nodes (0% of 50%): none of these is a leaf. List the leaves that are evaluated.")
+            parts.append(
+                "Nodes (0% of 50%): none of these is a leaf. List the leaves that are evaluated."
+            )
         elif decision := self.first_wrong_decision(leaves):
             count = f"{wrong} {'leaf is' if wrong == 1 else 'leaves are'} wrong"
             parts.append(f"Nodes ({nodes / 2:.0%} of 50%): {count}. {self._explain(*decision)}")
@@ -102,7 +115,10 @@ class Marker:
             parent, child = self.nodes[end[:length]], self.nodes[end[: length + 1]]
             if child.value != parent.value:
                 mover = "MAX" if parent.is_max else "MIN"
-                return f"at {self.name[parent.path]}, {mover} has a better move than {self.name[child.path]}."
+                return (
+                    f"at {self.name[parent.path]}, {mover} has a better move than "
+                    f"{self.name[child.path]}."
+                )
         return ""
 
     def _mistakes(self, leaves: set[Path], value: float | None, line: list[Path]) -> list[str]:
@@ -122,7 +138,9 @@ class Marker:
         agrees = "max-min-swapped" in found or (not leaves and (ends_there or not line))
         if value == swapped.value != root.value and agrees:
             return list(dict.fromkeys(["max-min-swapped", *found]))
-        return [slip for slip in found if slip != "max-min-swapped" or value in (None, swapped.value)]
+        return [
+            slip for slip in found if slip != "max-min-swapped" or value in (None, swapped.value)
+        ]
 
     def table_faults(self, table: Mapping[Path, Sequence[str]]) -> list[tuple[Path, str]]:
         """The wrong entries among each visited node's α, β and value, in the order of the search."""
@@ -131,10 +149,17 @@ class Marker:
             visit = step.visit
             alpha, beta, value = table.get(visit.path, ("", "", ""))
             name = self.name[visit.path]
-            if step.kind in ("enter", "leaf") and (_read(alpha), _read(beta)) != (visit.alpha, visit.beta):
-                faults.append((visit.path, f"{name} is entered with {window_text(visit.alpha, visit.beta)}."))
+            if step.kind in ("enter", "leaf") and (_read(alpha), _read(beta)) != (
+                visit.alpha,
+                visit.beta,
+            ):
+                faults.append(
+                    (visit.path, f"{name} is entered with {window_text(visit.alpha, visit.beta)}.")
+                )
             # Under the strict rule fail-hard code searches other nodes, so its values do not fit.
-            hard = visit.value if self.log.strict else min(max(visit.value, visit.alpha), visit.beta)
+            hard = (
+                visit.value if self.log.strict else min(max(visit.value, visit.alpha), visit.beta)
+            )
             if step.kind == "return" and _read(value) not in (visit.value, hard):
                 also = f" (or {number_text(hard)}, fail-hard)" * (hard != visit.value)
                 faults.append((visit.path, f"{name} returns {number_text(visit.value)}{also}."))

@@ -30,7 +30,9 @@ def watch(
 
     `evaluate` is the library's kind, (state, player). α and β are read from your code's calls.
     """
-    arguments.function(function, "The first argument", "(game, state, depth, evaluate, alpha, beta)")
+    arguments.function(
+        function, "The first argument", "(game, state, depth, evaluate, alpha, beta)"
+    )
     search = Search(game, state, depth, evaluate, None, MAX_TRACE_NODES)
     partner = getattr(function, "__globals__", {}).get("alpha_beta_min_value")
     if game.to_move(search.root) != search.player and "max" in name_of(function):
@@ -158,7 +160,9 @@ def _value_in(returned: Any) -> float:
     for part in parts:
         if is_number(part):
             return part  # type: ignore[no-any-return]
-    raise ValueError(f"A call returned {returned!r:.60}, with no value in it. adv.check can say more.")
+    raise ValueError(
+        f"A call returned {returned!r:.60}, with no value in it. adv.check can say more."
+    )
 
 
 def _flip(visits: list[Visit]) -> None:

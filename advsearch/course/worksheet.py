@@ -47,7 +47,9 @@ class Worksheet:
         try:
             self._whole = trace(tree, prune=False, player=player, max_nodes=MAX_NODES)._log
         except SearchTooLarge:
-            raise ValueError(f"A worksheet holds at most {MAX_NODES} nodes. Use a smaller tree.") from None
+            raise ValueError(
+                f"A worksheet holds at most {MAX_NODES} nodes. Use a smaller tree."
+            ) from None
         self.tree: AnyGame = tree
         self._solution = trace(tree, strict=bool(strict), player=player)
         self._level = 2  # of the next problem
@@ -56,7 +58,9 @@ class Worksheet:
         self._labels = {path: name for name, path in self.names.items()}
 
     @classmethod
-    def random(cls, seed: int | str, level: int = 2, *, root: str = "max", strict: bool = False) -> Self:
+    def random(
+        cls, seed: int | str, level: int = 2, *, root: str = "max", strict: bool = False
+    ) -> Self:
         """A problem of level 1 to 4. A seed always gives the same tree."""
         sheet = cls(random_tree(seed, level, root), strict=strict)
         sheet._level = level
@@ -75,9 +79,13 @@ class Worksheet:
             raise ValueError(f"value must be a number, not {value!r:.60}.")
         if isinstance(path, tuple | list) and tuple(path) in self._labels:
             path = [path] if path or len(self.names) == 1 else None
-        elif isinstance(path, tuple | list) and not any(isinstance(p, str | tuple | list) for p in path):
+        elif isinstance(path, tuple | list) and not any(
+            isinstance(p, str | tuple | list) for p in path
+        ):
             path = [path] if path else None
-        return Marker(self).report(self._nodes(evaluated, "evaluated"), value, self._nodes(path, "path"))
+        return Marker(self).report(
+            self._nodes(evaluated, "evaluated"), value, self._nodes(path, "path")
+        )
 
     def _nodes(self, given: Any, part: str) -> list[Path]:
         if given is None:
@@ -94,7 +102,9 @@ class Worksheet:
             return self.names[node.strip().upper()]
         if isinstance(node, tuple | list) and tuple(node) in self.names.values():
             return tuple(node)
-        raise ValueError(f"This sheet has no node {node!r:.40}. Its nodes are {', '.join(self.names)}.")
+        raise ValueError(
+            f"This sheet has no node {node!r:.40}. Its nodes are {', '.join(self.names)}."
+        )
 
     def _unpruned(self, pruned: Collection[Path]) -> list[Path]:
         """The nodes that are left when the edges into these are cut."""
@@ -102,23 +112,33 @@ class Worksheet:
 
     @property
     def _instructions(self) -> str:
-        first, test = "MAX" if self._whole.root.is_max else "MIN", ">" if self._solution._log.strict else "≥"
-        return f"{first} moves first. Search the children from left to right, and prune when α {test} β."
+        first, test = (
+            "MAX" if self._whole.root.is_max else "MIN",
+            ">" if self._solution._log.strict else "≥",
+        )
+        return (
+            f"{first} moves first. Search the children from left to right, and prune "
+            f"when α {test} β."
+        )
 
-    def _picture(self, left: Collection[Path] | None = None, marked: Path | None = None, **look: Any) -> Picture:
+    def _picture(
+        self, left: Collection[Path] | None = None, marked: Path | None = None, **look: Any
+    ) -> Picture:
         """The blank sheet, or one on which only the nodes `left` are not pruned."""
         spots = []
         for spot in self._spots:
             pruned = left is not None and spot.path not in left
-            spots.append(replace(
-                spot,
-                text=spot.text if spot.kind == "leaf" else "",
-                label=self._labels[spot.path],
-                best=False,
-                pruned=pruned,
-                cut=pruned and spot.path[:-1] in (left or ()),
-                marked=spot.path == marked,
-            ))
+            spots.append(
+                replace(
+                    spot,
+                    text=spot.text if spot.kind == "leaf" else "",
+                    label=self._labels[spot.path],
+                    best=False,
+                    pruned=pruned,
+                    cut=pruned and spot.path[:-1] in (left or ()),
+                    marked=spot.path == marked,
+                )
+            )
         return tree_picture(spots, moves=False, **look)
 
     def __repr__(self) -> str:

@@ -1,6 +1,6 @@
 """Pictures of states: full boards, and small ones for the nodes of a tree."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import cos, prod, sin, sqrt
 from typing import Any
@@ -58,6 +58,20 @@ def board_picture(
         return None
     picture.description = str(state)
     return picture
+
+
+def drawn_or_printed(state: Any, **options: Any) -> BoardPicture:
+    """A game of the student's own has no drawing, so its printed state stands in."""
+    return board_picture(state, **options) or BoardPicture(**vars(text_picture(str(state))))
+
+
+def write_on(picture: BoardPicture, notes: Mapping[Any, str]) -> None:
+    """Put a short note beside each of these moves."""
+    picture.shapes += [
+        text(*target.note_at, notes[move], 13, fill=theme.ACCENT, font_weight="bold", class_="note")
+        for move, target in picture.targets.items()
+        if move in notes
+    ]
 
 
 def small_board(state: Any) -> Picture | None:

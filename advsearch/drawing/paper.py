@@ -10,8 +10,8 @@ import matplotlib
 from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_pdf import PdfPages
-from matplotlib.figure import Figure
 from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
 from matplotlib.patches import BoxStyle
 from matplotlib.path import Path as Outline
 from matplotlib.transforms import Affine2D
@@ -29,11 +29,14 @@ def save_png(picture: Picture, path: Path) -> None:
 
 def save_pdf(pages: Iterable[Picture], path: Path) -> None:
     # Type 42 fonts keep the text searchable.
-    with matplotlib.rc_context({"pdf.fonttype": 42}), PdfPages(path) as pdf:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")  # see `unprintable`
-            for page in pages:
-                pdf.savefig(_figure(page))
+    with (
+        matplotlib.rc_context({"pdf.fonttype": 42}),
+        PdfPages(path) as pdf,
+        warnings.catch_warnings(),
+    ):
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # see `unprintable`
+        for page in pages:
+            pdf.savefig(_figure(page))
 
 
 def unprintable(words: str) -> str:
@@ -67,7 +70,9 @@ class _Painter(Artist):
             a = shape.attributes
             if shape.tag == "g":
                 across, down, scale = a["transform"] or (0, 0, 1)
-                self._paint(renderer, shape.children, x + zoom * across, y - zoom * down, zoom * scale)
+                self._paint(
+                    renderer, shape.children, x + zoom * across, y - zoom * down, zoom * scale
+                )
                 continue
             pen = renderer.new_gc()
             if shape.tag == "text" and shape.text:

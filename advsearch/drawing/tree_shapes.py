@@ -23,7 +23,9 @@ _HALF = 18  # half the height of a triangle
 _MARGIN, _LEFT = 14, 50
 
 
-def tree_picture(spots: list[Spot], *, states: bool = False, moves: bool = True, spacing: float = 82) -> Picture:
+def tree_picture(
+    spots: list[Spot], *, states: bool = False, moves: bool = True, spacing: float = 82
+) -> Picture:
     """Edges and nodes, each carrying its place in `spots` as data-index."""
     boards = [small_board(spot.state) if states else None for spot in spots]
     widths = [_room(spot, board, moves) for spot, board in zip(spots, boards, strict=True)]

@@ -57,8 +57,11 @@ class Drawing:
 
 
 def draw(
-    trace_or_game: Trace | AnyGame, *, labels: Labels | None = None, states: bool = False
-) -> Drawing:
+    trace_or_game: Trace | AnyGame | NotAttempted,
+    *,
+    labels: Labels | None = None,
+    states: bool = False,
+) -> Drawing | NotAttempted:
     """Draw a search. A bare game means trace(game).
 
     labels: names for chosen nodes, keyed by path, as in {(1, 3): "C"}.

@@ -43,7 +43,8 @@ class SearchReplay(Widget):
         log = self._search
         assert isinstance(log.game, Tree)
         holder = node = [log.game.nested]
-        *above, last = (0, *self._drawing._spots[index].state.path)
+        path: list[int] = [0, *self._drawing._spots[index].state.path]
+        *above, last = path
         for move in above:
             node = node[move]
         node[last] = change(node[last])

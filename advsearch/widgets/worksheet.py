@@ -12,14 +12,16 @@ from advsearch.course.problems import MARKED_LEVEL, plain_seed, random_tree
 from advsearch.course.progress import missing_parts
 from advsearch.course.report import Report
 from advsearch.course.sheet_marking import Marker
+from advsearch.drawing.boards import text_picture
 from advsearch.drawing.html import zoomable
 from advsearch.drawing.shapes import safe
+from advsearch.drawing.trees import Drawing
 from advsearch.widgets.base import Widget, script, styles
 from advsearch.widgets.search_replay import replay_view
-from advsearch.drawing.trees import Drawing
-from advsearch.drawing.boards import text_picture
 
-Answer = dict[str, Any]  # pruned: [index], value: text, leaf: index or None, table: {index: [3 texts]}
+Answer = dict[
+    str, Any
+]  # pruned: [index], value: text, leaf: index or None, table: {index: [3 texts]}
 
 
 class Worksheet(worksheet.Worksheet):
@@ -47,7 +49,12 @@ class _SheetWidget(Widget):
             "html": zoomable(picture.svg("group"), picture.width),
             "instructions": sheet._instructions,
             "nodes": [
-                {"name": name, "parent": spot.parent, "leaf": spot.kind == "leaf", "text": spot.text * (spot.kind == "leaf")}
+                {
+                    "name": name,
+                    "parent": spot.parent,
+                    "leaf": spot.kind == "leaf",
+                    "text": spot.text * (spot.kind == "leaf"),
+                }
                 for name, spot in zip(sheet.names, sheet._spots, strict=True)
             ],
             "order": [self._paths.index(visit.path) for visit in sheet._whole.root.walk()],
@@ -83,7 +90,9 @@ class PracticeSheet(_SheetWidget):
             entries = sum(2 - visit.is_leaf for visit in marker.log.root.walk())
             report.score = (report.score + 1 - len(faults) / entries) / 2
             report.passed = report.score == 1
-            said = f"{len(faults)} wrong or missing. The first: {faults[0][1]}" if faults else "right."
+            said = (
+                f"{len(faults)} wrong or missing. The first: {faults[0][1]}" if faults else "right."
+            )
             report._parts.append(f"Table: {said}")
             marked = faults[0][0] if faults and not decision else marked
         self._say(report._repr_html_(), marked)
@@ -117,7 +126,9 @@ class PracticeSheet(_SheetWidget):
     def _on_new(self, level: int) -> None:
         log = self._sheet._solution._log
         root, seed = "max" if log.root.is_max else "min", secrets.randbelow(10**6)
-        self._pose(worksheet.Worksheet.random(seed, level, root=root, strict=log.strict), level=level)
+        self._pose(
+            worksheet.Worksheet.random(seed, level, root=root, strict=log.strict), level=level
+        )
 
     def _leaves(self, marker: Marker) -> list[Any]:
         pruned = [self._paths[index] for index in self._view["answer"]["pruned"]]
@@ -129,7 +140,10 @@ class PracticeSheet(_SheetWidget):
 
     def _say(self, html: str, marked: Any) -> None:
         self._feedback = {}
-        self._feedback = {"html": html, "marked": None if marked is None else self._paths.index(marked)}
+        self._feedback = {
+            "html": html,
+            "marked": None if marked is None else self._paths.index(marked),
+        }
 
 
 class MarkedSheet(_SheetWidget):
@@ -158,7 +172,10 @@ class MarkedSheet(_SheetWidget):
         self._open(name.strip(), message or self._save())
 
     def _open(self, name: str, message: str) -> None:
-        sheet, saved = worksheet.Worksheet.random(self._seed, MARKED_LEVEL), self._sheets[self._seed]
+        sheet, saved = (
+            worksheet.Worksheet.random(self._seed, MARKED_LEVEL),
+            self._sheets[self._seed],
+        )
         index = {path: i for i, path in enumerate(sheet.names.values())}
         answer = {
             "pruned": [index[path] for path in map(tuple, saved["pruned"]) if path in index],
@@ -189,7 +206,9 @@ class MarkedSheet(_SheetWidget):
 
     def _report(self, message: str) -> None:
         missing = missing_parts(self._sheets[self._seed])
-        status = f"Not complete yet. It needs {' and '.join(missing)}." if missing else "✓ Complete."
+        status = (
+            f"Not complete yet. It needs {' and '.join(missing)}." if missing else "✓ Complete."
+        )
         self._feedback = {"html": f'<p class="adv-box">{status} {safe(message or "Saved.")}</p>'}
 
     def _still(self) -> str:

@@ -1,8 +1,9 @@
 """The check of alpha_beta_max_value and alpha_beta_min_value."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import count, product
 from math import inf
 from typing import Any
@@ -14,11 +15,12 @@ from advsearch.course.checks.running import Budget, attempt
 from advsearch.course.checks.searches import MOST_LEAVES_SHOWN, SearchCheck
 from advsearch.course.watching import follow
 from advsearch.games import Barranca, Nim
-from advsearch.games.game import Game, legal_move
+from advsearch.games.game import AnyGame, Game, legal_move
 from advsearch.search.common import Search
 
 _KINDS = ("spread", "ties", "negative", "positive", "signed", "huge", "fractions")
 _SERIALS = count()
+_Shape = tuple[int, int, tuple[int, ...]]  # the depth searched, the tree's height and its widths
 
 
 def check(max_value: Callable[..., Any], min_value: Callable[..., Any]) -> Findings:
@@ -69,11 +71,15 @@ class _Disguised(Game[tuple[int, int], Any]):
 
 
 def _tree_case(
-    seed: int, depth: int, height: int, widths: tuple[int, ...], kind: str, **more: Any
+    seed: int, shape: _Shape, kind: str, root: int = 0, player: int = 0, numbered: int = 0
 ) -> Case:
-    player, is_max = more.get("player", 0), more.get("is_max", True)
-    game = RandomTree(seed, height, widths, player if is_max else 1 - player, more.get("numbered", False))
-    return Case(game, (), depth, lambda path: SCORES[kind](noise(seed, 99, *path)), kind, player)
+    """`root` is 0 if MAX moves first and 1 if MIN does. `player` is MAX."""
+    game = RandomTree(seed, *shape[1:], player ^ root, bool(numbered))
+    return Case(game, (), shape[0], lambda path: SCORES[kind](noise(seed, 99, *path)), kind, player)
+
+
+def _made_up_score(seed: int, state: Any) -> float:
+    return SCORES["signed"](noise(seed, *repr(state).encode()))
 
 
 def _with_window(case: Case, seed: int) -> Case:
@@ -90,33 +96,44 @@ class _Check(SearchCheck):
         self.functions = {True: max_value, False: min_value}
 
     def cases(self) -> list[Case]:
-        cases = [_tree_case(0, 3, 5, (3,), "spread")]
-        shapes = [(depth, depth + 2, (2, 3)) for depth in (0, 1, 1, 2, 2, 3, 3, 4, 4)]  # cut off
+        cases = [_tree_case(0, (3, 5, (3,)), "spread")]
+        shapes: list[_Shape] = [
+            (depth, depth + 2, (2, 3)) for depth in (0, 1, 1, 2, 2, 3, 3, 4, 4)
+        ]  # cut off
         shapes += [(5, 7, (2,)), (2, 4, (4, 5)), (6, 8, (1, 2))]
         shapes += [(2, 0, (2,)), (3, 1, (3,)), (2, 2, (3,)), (9, 3, (2, 3))]  # played to the end
         shapes += [(3, 5, (0, 2, 3, 3)), (5, 5, (0, 1, 2, 2, 3))]  # ragged
-        for seed, (shape, kind, is_max) in enumerate(product(shapes, _KINDS, (True, False)), 1):
-            options = {"is_max": is_max, "player": int(seed % 3 == 0), "numbered": seed % 5 < 2}
-            cases.append(case := _tree_case(seed, *shape, kind, **options))
+        for seed, (shape, kind, root) in enumerate(product(shapes, _KINDS, (0, 1)), 1):
+            cases.append(
+                case := _tree_case(seed, shape, kind, root, int(seed % 3 == 0), seed % 5 < 2)
+            )
             cases += [_with_window(case, seed)] * (noise(seed) % 3 == 0)
-        for seed, game in enumerate([Barranca(5, 7), Nim([2, 2, 2]), Nim([3, 1, 2])] * 8):
-            score = lambda state, seed=seed: noise(seed, *repr(state).encode()) % 19 - 9  # noqa: E731
+        games: list[AnyGame] = [Barranca(5, 7), Nim([2, 2, 2]), Nim([3, 1, 2])]
+        for seed, game in enumerate(games * 8):
+            score = partial(_made_up_score, seed)
             cases.append(Case(game, game.start, 4 + seed % 2, score, merged=True))
         return cases
 
     def small_cases(self) -> Iterator[Case]:
         ragged, even = (0, 0, 2, 2, 2), (2,)
         plain = [(4, 4, ragged), (2, 2, (2, 2, 3)), (5, 5, ragged), (3, 3, even), (1, 1, even)]
-        cut_off = [(depth, depth + 2, even) for depth in (1, 2, 3)] + [(4, 6, (1, 1, 2)), (0, 2, even)]
-        for shapes, kind, tries, options in [
+        cut_off = [
+            (1, 3, even),
+            (2, 4, even),
+            (3, 5, even),
+            (4, 6, (1, 1, 2)),
+            (0, 2, even),
+        ]
+        rounds: list[tuple[Sequence[_Shape], str, int, dict[str, int]]] = [
             (plain, "digits", 600, {}),
             (plain, "signed", 200, {}),
             (cut_off, "signed", 200, {}),
-            (plain + cut_off, "signed", 400, {"is_max": False}),
+            ([*plain, *cut_off], "signed", 400, {"root": 1}),
             (plain, "signed", 100, {"player": 1}),
-            (plain, "signed", 100, {"numbered": True}),
-        ]:
-            cases = [_tree_case(i, *shapes[i % len(shapes)], kind, **options) for i in range(tries)]
+            (plain, "signed", 100, {"numbered": 1}),
+        ]
+        for shapes, kind, tries, options in rounds:
+            cases = [_tree_case(i, shapes[i % len(shapes)], kind, **options) for i in range(tries)]
             small = [case for case in cases if len(case.leaves) <= MOST_LEAVES_SHOWN]
             yield from sorted(small, key=lambda case: (not case.depth, len(case.leaves)))
 
@@ -140,12 +157,15 @@ class _Check(SearchCheck):
     def last_resort(self, judge: Judge) -> list[str]:
         """A leaf's None, handed up, looks like a move never chosen. A marked move tells which."""
         max_value, min_value = self.functions[True], self.functions[False]
-        case, marker = _tree_case(1, 2, 2, (2,), "spread"), object()
+        case, marker = _tree_case(1, (2, 2, (2,)), "spread"), object()
         for is_max, function, name in (True, max_value, "min"), (False, min_value, "max"):
             names, name = getattr(function, "__globals__", {}), f"alpha_beta_{name}_value"
             if (partner := names.get(name)) is None:
                 continue
-            names[name] = lambda *given, partner=partner, **more: (marker, partner(*given, **more)[1])
+            names[name] = lambda *given, partner=partner, **more: (
+                marker,
+                partner(*given, **more)[1],
+            )
             run = self.run(replace(case, player=0 if is_max else 1))
             names[name] = partner
             if run.move is marker:

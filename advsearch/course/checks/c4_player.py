@@ -63,7 +63,9 @@ def _board(seed: int, gaps: tuple[int, ...]) -> Board:
     rng = random.Random(seed)
     while True:
         columns = sorted(COLUMNS, key=lambda _: rng.random())
-        to_drop = [c for c, gap in zip(columns, (*gaps, *[0] * 7), strict=False) for _ in range(6 - gap)]
+        to_drop = [
+            c for c, gap in zip(columns, (*gaps, *[0] * 7), strict=False) for _ in range(6 - gap)
+        ]
         board = _GAME.start
         while to_drop:
             to_drop.sort(key=lambda _: rng.random())
@@ -108,7 +110,7 @@ class _Check(SearchCheck):
             cases.append(_case(board, depth, kind, salt))
         cases += [_case(board, depth, "lost", 0) for board, depth in boards[::3]]
         cases += [_case(_GAME.after(moves), 4, "spread", 0) for moves in ("", "4")]
-        for salt, (board, depth) in enumerate([(b, d) for b, d in boards if d >= 4] * 3):
+        for salt, board in enumerate([board for board, depth in boards if depth >= 4] * 3):
             cases.append(_case(board, 5, "signed", salt, merged=True))
         return cases
 

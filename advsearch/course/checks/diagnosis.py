@@ -38,13 +38,15 @@ def diagnose(judge: Judge) -> list[str]:
         if judge.returns_value and run.value != imitation.values[root]:
             return False
         move = imitation.moves.get(root)
-        if is_move(run.move, move):
+        if is_move(run.move, move) or root.is_leaf:
             return True
         value = imitation.values[root]
         if mistake in _WRONG_MOVES or (judge.faults[run] == "move" and value == root.value):
             return False  # only the move is wrong, and this slip does not explain that
         tied = [m for m, child in root.children.items() if imitation.values.get(child) == value]
-        return judge.returns_value or move is None or any(is_move(run.move, m) for m in tied)
+        if move is None:  # then the code gives its default, or nothing legal
+            tied = [imitation.children(root)[0].path[-1], root.moves[0], None, 0, -1]
+        return judge.returns_value or any(is_move(run.move, m) for m in tied)
 
     def same_search(run: Run, imitation: Imitation, mistake: str) -> bool:
         leaves = run.searched_leaves if judge.sorts else run.leaves
@@ -96,7 +98,10 @@ def likest(
 def _swapped(judge: Judge, bad: list[Run]) -> bool:
     """One move from the leaves, a swap has not yet spoilt the values themselves."""
     if not judge.returns_value:
-        gave = [run.returned if isinstance(run.returned, tuple | list) else [run.returned] for run in bad]
+        gave = [
+            run.returned if isinstance(run.returned, tuple | list) else [run.returned]
+            for run in bad
+        ]
         return share([r.case.root.value in g for r, g in zip(bad, gave, strict=True)]) > 0.9
     shallow = [run for run in bad if run.case.depth <= 1 and not run.crash]
     fits = [
@@ -142,7 +147,9 @@ def _never_prunes(judge: Judge, bad: list[Run]) -> bool:
     runs = [r for r in judge.runs if r.case.full_window and not r.case.merged]
     runs = [r for r in runs if r.case.kind not in ("infinite", "lost")]
     right = all(judge.faults[run] in (None, "pruning") for run in runs)
-    seen = [len(r.searched_leaves if judge.sorts and not r.case.ends_early else r.leaves) for r in runs]
+    seen = [
+        len(r.searched_leaves if judge.sorts and not r.case.ends_early else r.leaves) for r in runs
+    ]
     return right and all(n == len(r.case.leaves) or not n for n, r in zip(seen, runs, strict=True))
 
 
@@ -153,7 +160,9 @@ def _deeper_move(judge: Judge, bad: list[Run]) -> bool:
     if not judge.returns_value:  # a leaf's None, handed all the way up
         return all(run.move is None and run.leaves for run in judge.runs)
     numbered = [run for run in bad if getattr(run.case.game, "numbered", False)]
-    return sum(is_number(run.move) and run.move >= 20 for run in numbered) > max(2, len(numbered) / 2)
+    return sum(is_number(run.move) and run.move >= 20 for run in numbered) > max(
+        2, len(numbered) / 2
+    )
 
 
 def _only_where_games_end(judge: Judge, bad: list[Run]) -> bool:

@@ -10,6 +10,7 @@ from types import FrameType
 from typing import Any
 
 from advsearch.arena.child import describe
+from advsearch.arena.openings import is_decided
 from advsearch.arena.players import alphabeta_player, name_of
 from advsearch.arena.record import play
 from advsearch.arena.worker import tell
@@ -72,9 +73,18 @@ class EvaluationCheck:
         going = {state: pair for state, pair in scores.items() if state not in ended}
         for some in going, ended:
             if self._wrong_side(some, going):
-                state = max(some, key=lambda s: self._lead(self.references[0], s) * (some[s][0] <= some[s][1]))
-                said = "Here player 0 is ahead, but your scores are {} for player 0 and {} for player 1:"
-                return Findings(mistakes=["wrong-perspective"], parts=[said.format(*some[state]), Verbatim(state)])
+                state = max(
+                    some,
+                    key=lambda s: self._lead(self.references[0], s) * (some[s][0] <= some[s][1]),
+                )
+                said = (
+                    "Here player 0 is ahead, but your scores are {} for player 0 and {} "
+                    "for player 1:"
+                )
+                return Findings(
+                    mistakes=["wrong-perspective"],
+                    parts=[said.format(*some[state]), Verbatim(state)],
+                )
         return self._play(self._advice(ended, going))
 
     def _walk(self, seed: int, moves: int) -> Any:
@@ -93,8 +103,13 @@ class EvaluationCheck:
         return reference(state, 0) - reference(state, 1)
 
     def _wrong_side(self, scores: Scores, going: Scores) -> bool:
-        leads = [[self._lead(reference, state) for state in scores] for reference in self.references]
-        favours = [(first > second) - (first < second) for first, second in (map(float, p) for p in scores.values())]
+        leads = [
+            [self._lead(reference, state) for state in scores] for reference in self.references
+        ]
+        favours = [
+            (first > second) - (first < second)
+            for first, second in (map(float, p) for p in scores.values())
+        ]
         if any(favours):
             agreements = [_agreement(favours, lead) for lead in leads]
             return min(agreements) < -0.55 and max(agreements) < 0.2
@@ -108,7 +123,9 @@ class EvaluationCheck:
         )
 
     def _advice(self, ended: Scores, going: Scores) -> list[Part]:
-        wins = [pair[w] for state, pair in ended.items() if (w := self.game.winner(state)) is not None]
+        wins = [
+            pair[w] for state, pair in ended.items() if (w := self.game.winner(state)) is not None
+        ]
         best = max(max(pair) for pair in going.values())
         if min(wins) >= best:
             return []
@@ -120,28 +137,38 @@ class EvaluationCheck:
     def _play(self, advice: list[Part]) -> Findings:
         openings: dict[Any, None] = {}
         for seed in count(1000):
-            openings[self._walk(seed, 4)] = None
+            if not is_decided(self.game, state := self._walk(seed, 4)):
+                openings[state] = None
             if len(openings) == self.games // 2:
                 break
         results, lines = [], []
         for opponent in self.opponents:
             try:
-                points = [self._point(opponent, state, side) for state in openings for side in (0, 1)]
+                points = [
+                    self._point(opponent, state, side) for state in openings for side in (0, 1)
+                ]
             except _NotANumber:
                 raise
             except TimeoutError:
-                slow = f"The games took over {SECONDS_TO_PLAY} seconds. Make the evaluation quicker."
+                slow = (
+                    f"The games took over {SECONDS_TO_PLAY} seconds. Make the evaluation quicker."
+                )
                 return failed(0, [], [], Crash("timeout", slow, []))
             except BaseException as error:
                 return failed(0, [], [], Crash(*describe(error), str(self._latest)))
             results.append(sum(points) / len(points))
             tally = "{} won, {} drawn, {} lost".format(*map(points.count, (1, 0.5, 0)))
-            lines.append(f"Against {name_of(opponent)} at depth {self.depth}: {results[-1]:.1%} ({tally}).")
+            lines.append(
+                f"Against {name_of(opponent)} at depth {self.depth}: {results[-1]:.1%} ({tally})."
+            )
         score = round(self.marks(*results), 4)
         return Findings(score >= PASS_MARK, score, parts=[*lines, self.targets, *advice])
 
     def _point(self, opponent: Evaluate, opening: Any, side: int) -> float:
-        mine, theirs = alphabeta_player(self.depth, self._score), alphabeta_player(self.depth, opponent)
+        mine, theirs = (
+            alphabeta_player(self.depth, self._score),
+            alphabeta_player(self.depth, opponent),
+        )
 
         def timed(game: AnyGame, state: Any) -> Any:
             tell(f"a search from this position\n{state}")
@@ -171,7 +198,10 @@ def _is_forbidden(frame: FrameType) -> bool:
 
 def _agreement(first: list[Any], second: list[Any]) -> float:
     """A correlation of ranks, so that ±inf does no harm."""
-    ranks = [[sum(other < value for other in values) + values.count(value) / 2 for value in values] for values in (first, second)]
+    ranks = [
+        [sum(other < value for other in values) + values.count(value) / 2 for value in values]
+        for values in (first, second)
+    ]
     try:
         return correlation(*ranks)
     except StatisticsError:  # one of them is constant

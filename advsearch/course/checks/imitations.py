@@ -16,7 +16,7 @@ _AT_MIN = ("MIN min", "min")
 SLIPS = {
     "returns-in-loop": (["first child"], _ANYWHERE),
     "last-child-value": (["last child"], _ANYWHERE),
-    "best-starts-at-zero": (["zero"], _ANYWHERE),
+    "best-starts-at-zero": (["zero", "zero, as a bound too"], _ANYWHERE),
     "min-maximizes": (["acts as MAX", "takes largest", "never improves"], _AT_MIN),
     "wrong-perspective": (["negates", "plays for 0"], _ANYWHERE),
     "root-alpha-not-updated": (["no update", "fresh window"], ("MAX", "MAX MIN", "MAX max")),
@@ -86,43 +86,58 @@ class Imitation:
         # From here on numbers are from the mover's side: `own` is their bound, `other` the limit.
         sign = 1 if is_max else -1
         own, other = (alpha, beta) if is_max else (-beta, -alpha)
-        own = -inf if slip == "resets own" else own
+        if self.slip.startswith("shares"):
+            own, other = (
+                max(own, sign * self.shared[not is_max]),
+                min(other, sign * self.shared[is_max]),
+            )
+        own = {"resets own": -inf, "zero, as a bound too": max(own, 0)}.get(slip, own)
         best = own if self.style.hard else -inf
-        best, move = {"zero": 0, "takes largest": inf}.get(slip, best), None
+        best, move = (
+            {"zero": 0, "zero, as a bound too": 0, "takes largest": inf}.get(slip, best),
+            None,
+        )
         for child in self.children(node):
             value = sign * self.search(child, *_window(slip, sign, own, other, best))
-            if {
+            if self.slip.startswith("shares"):  # the search below may have moved either bound
+                own = max(own, sign * self.shared[not is_max])
+                other = min(other, sign * self.shared[is_max])
+                best = own if self.style.hard else best
+            better = {
                 "last child": True,
                 "takes largest": value < best,
                 "never improves": False,
                 "ties replace": value >= best,
-            }.get(slip, value > best):
+            }
+            if better.get(slip, value > best):
                 best, move = value, child.path[-1]
-                if slip == "child's move":
-                    move = self.moves.get(child, move)
+                move = self.moves.get(child, move) if slip == "child's move" else move
                 self.last_set = move if slip else self.last_set
-            limit = other
-            own, other = self._bounds(slip, sign, own, other, best)
-            if slip == "first child":
-                break
-            if self.slip == "shares, root goes on" and not node.path:
-                continue
-            if self.slip.startswith("shares"):
-                limit = other
-            reached, limit = (own, other) if self.style.tests_window else (best, limit)
-            if self.style.prunes and (reached > limit if self.style.strict else reached >= limit):
-                best = limit if self.style.hard else best
+            may_cut = self.style.prunes and (node.path or self.slip != "shares, root goes on")
+            reached = value if self.style.hard else best
+            if may_cut and not self.style.tests_window and self._closed(reached, other):
+                return (sign * other, child.path[-1]) if self.style.hard else (sign * best, move)
+            own, other = _updated(slip, own, other, best)
+            if slip.startswith("shares"):
+                self.shared[not is_max] = sign * own
+            if slip == "first child" or (
+                may_cut and self.style.tests_window and self._closed(own, other)
+            ):
                 break
         return sign * best, move
 
-    def _bounds(self, slip: str, sign: int, own: float, other: float, best: float) -> tuple[float, float]:
-        if slip in ("no update", "lowers α", "raises α"):
-            return own, {"lowers α": max(other, best), "raises α": min(other, best)}.get(slip, other)
-        own = best if slip == "overwrites" else max(own, best)
-        mine = 0 if sign == 1 else 1
-        if slip.startswith("shares"):
-            self.shared[mine] = sign * max(sign * self.shared[mine], own)
-        return max(own, sign * self.shared[mine]), min(other, sign * self.shared[1 - mine])
+    def _closed(self, reached: float, limit: float) -> bool:
+        return reached > limit if self.style.strict else reached >= limit
+
+
+def _updated(slip: str, own: float, other: float, best: float) -> tuple[float, float]:
+    """The bounds after a child."""
+    return {
+        "no update": (own, other),
+        "lowers α": (own, max(other, best)),
+        "raises α": (own, min(other, best)),
+        "overwrites": (best, other),
+    }.get(slip, (max(own, best), other))
 
 
 def _window(slip: str, sign: int, own: float, other: float, best: float) -> tuple[float, float]:

@@ -66,7 +66,9 @@ class Judge:
         self.lenient = any(
             miss.alpha == miss.beta
             for run in traced
-            for miss in misses(run.case, run.searched_leaves if self.sorts else run.leaves, hard=True)
+            for miss in misses(
+                run.case, run.searched_leaves if self.sorts else run.leaves, hard=True
+            )
         ) and (not returns_value or any(map(_clamped, traced)))
         self.faults = {run: self.fault(run) for run in runs}
 
@@ -84,7 +86,9 @@ class Judge:
 
     def value_right(self, run: Run) -> bool:
         case = run.case
-        return not self.returns_value or value_fits(run.value, case.root.value, case.alpha, case.beta)
+        return not self.returns_value or value_fits(
+            run.value, case.root.value, case.alpha, case.beta
+        )
 
     def move_right(self, run: Run) -> bool:
         case = run.case
@@ -133,4 +137,8 @@ def is_move(given: object, move: object) -> bool:
 
 def _clamped(run: Run) -> bool:
     case = run.case
-    return is_number(run.value) and run.value != case.root.value and run.value in (case.alpha, case.beta)
+    return (
+        is_number(run.value)
+        and run.value != case.root.value
+        and run.value in (case.alpha, case.beta)
+    )

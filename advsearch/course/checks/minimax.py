@@ -23,7 +23,9 @@ _SERIALS = count(1000)  # no Nim state of ours has such a pile, so a cache canno
 
 def check(minimax: Callable[..., Any]) -> Findings:
     piles = [p for n in (1, 2, 3) for p in product(range(5 - n // 2), repeat=n) if sum(p) < 6]
-    games: list[Any] = [Nim(p) for p in [*piles, (5,), (6,), (7,), (2, 3, 2)] if len(p) == 1 or all(p)]
+    games: list[Any] = [
+        Nim(p) for p in [*piles, (5,), (6,), (7,), (2, 3, 2)] if len(p) == 1 or all(p)
+    ]
     games += [RandomTree(seed, 2 + seed % 4, (0, 1, 2, 2, 3)) for seed in range(120)]
     cases = [Case(game, game.start, 99, partial(game.utility, player=0)) for game in games]
     runs = [_Try(minimax, case) for case in cases]
@@ -37,7 +39,9 @@ def check(minimax: Callable[..., Any]) -> Findings:
     chains = [right and not run.chain_fault for right, run in zip(values, runs, strict=True)]
     if all(chains):
         return Findings(True, 1.0, parts=[f"Right on all {len(runs)} games."])
-    wrong = [run for run, right in zip(runs, chains if all(values) else values, strict=True) if not right]
+    wrong = [
+        run for run, right in zip(runs, chains if all(values) else values, strict=True) if not right
+    ]
     smallest = min(
         wrong,
         key=lambda run: (
@@ -48,10 +52,16 @@ def check(minimax: Callable[..., Any]) -> Findings:
         ),
     )
     constant = len({brief(run.value) for run in runs if not run.crash}) < 2
-    score = 0 if constant or not any(run.expanded for run in runs) else (share(values) + share(chains)) / 2
+    score = (
+        0
+        if constant or not any(run.expanded for run in runs)
+        else (share(values) + share(chains)) / 2
+    )
     mistakes = ["broken-chain"] if all(values) else _diagnose(runs, wrong)
     parts = [] if smallest.crash else _explain(smallest)
-    return failed(score, mistakes, [*parts, f"Right on {sum(chains)} of {len(runs)} games."], smallest.crash)
+    return failed(
+        score, mistakes, [*parts, f"Right on {sum(chains)} of {len(runs)} games."], smallest.crash
+    )
 
 
 class _Try(Run):
@@ -61,7 +71,9 @@ class _Try(Run):
         super().__init__(case)
         self.is_nim, serial = isinstance(case.game, Nim), next(_SERIALS)
         nodes = list(case.root.walk())
-        self.states = {n: n.state.piles if self.is_nim else (serial, i) for i, n in enumerate(nodes)}
+        self.states = {
+            n: n.state.piles if self.is_nim else (serial, i) for i, n in enumerate(nodes)
+        }
         self._nodes = {state: node for node, state in self.states.items()}
         self._budget = Budget(5000 + 100 * len(nodes))
         self.touched: set[Any] = set()
@@ -70,7 +82,9 @@ class _Try(Run):
         self.given = f"minimax({start}, nim_children, nim_end)"
         if not self.is_nim:
             self.given = f"minimax on the tree {str(case.root.nested())[:300]}"
-        self.returned, self.crash = attempt(lambda: minimax(start, self._children, self._end), self.given)
+        self.returned, self.crash = attempt(
+            lambda: minimax(start, self._children, self._end), self.given
+        )
         if isinstance(self.returned, tuple | list) and len(self.returned) == 2:
             self.value, self.move = self.returned
         self.chain: list[Node] = []
@@ -88,7 +102,9 @@ class _Try(Run):
 
     def _children(self, state: Any) -> list[Any]:
         self.expanded, node = True, self._node(state)
-        return nim_children(state) if self.is_nim else [self.states[c] for c in node.children.values()]
+        return (
+            nim_children(state) if self.is_nim else [self.states[c] for c in node.children.values()]
+        )
 
     def _end(self, state: Any) -> bool:
         self.asked_end, node = True, self._node(state)
@@ -124,17 +140,29 @@ def _diagnose(runs: list[_Try], wrong: list[_Try]) -> list[str]:
         unscored = [run.crash or run.value not in (1, -1) for run in runs if run.case.root.is_leaf]
         if all(unscored):
             return ["no-terminal-test"]
+    if any(run.value not in (1, -1) for run in ended):
+        return []  # it has its own scale, which none of the imitations has
     trees: list[Run] = [run for run in finished if not run.is_nim and run.expanded]
     styles = [Style(prunes=False)]
     return likest(
-        trees, {*wrong}, WRONG_VALUES, styles, lambda run, like, _: run.value == like.values[run.case.root]
+        trees,
+        {*wrong},
+        WRONG_VALUES,
+        styles,
+        lambda run, like, _: run.value == like.values[run.case.root],
     )
 
 
 def _explain(run: _Try) -> list[Part]:
     root = run.case.root
-    verdict = f"Expected the value {number_text(root.value)}. Your code returned {brief(run.returned)}."
-    parts: list[Part] = ["The smallest input found where it goes wrong:", Verbatim(run.given), verdict]
+    verdict = (
+        f"Expected the value {number_text(root.value)}. Your code returned {brief(run.returned)}."
+    )
+    parts: list[Part] = [
+        "The smallest input found where it goes wrong:",
+        Verbatim(run.given),
+        verdict,
+    ]
     marked = root
     if run.value == root.value:
         parts.append(run.chain_fault)
@@ -157,5 +185,12 @@ def _explain(run: _Try) -> list[Part]:
         label=lambda node: ",".join(map(str, node.state.piles)) if run.is_nim else "",
     )
     right = {node: number_text(node.value) for node in root.walk()}
-    figures = [("Your search", draw(root, yours, run.chain)), ("A correct search", draw(root, right, best))]
-    return [*parts, figures, "The red ring marks the first difference, and the thick line the chain."]
+    figures = [
+        ("Your search", draw(root, yours, run.chain)),
+        ("A correct search", draw(root, right, best)),
+    ]
+    return [
+        *parts,
+        figures,
+        "The red ring marks the first difference, and the thick line the chain.",
+    ]

@@ -40,7 +40,9 @@ def two_searches(run: Run, values: dict[Node, float], missed: Node | None) -> Fi
 
     def right_text(node: Node) -> str:
         value = right.values[node]
-        return ("" if value == node.value else "≤" if value > node.value else "≥") + number_text(value)
+        return ("" if value == node.value else "≤" if value > node.value else "≥") + number_text(
+            value
+        )
 
     chosen = [child for move, child in case.root.children.items() if is_move(run.move, move)]
     marked = missed or first_difference(case.root) or [*chosen, case.root][0]
@@ -64,7 +66,9 @@ def picture(
     """The tree below `root`. The nodes that have no text were not visited."""
     nodes, spots = [root], [Spot((), None, root.state)]
     for index, node in enumerate(nodes):  # the list grows as it is read
-        goes_on = len(node.path) < root.case.depth or any(c in texts for c in node.children.values())
+        goes_on = len(node.path) < root.case.depth or any(
+            c in texts for c in node.children.values()
+        )
         below = children(node) if goes_on else []
         spot = spots[index] = replace(
             spots[index],
@@ -77,5 +81,7 @@ def picture(
         for child in below:
             pruned = child not in texts
             nodes.append(child)
-            spots.append(Spot(child.path, index, child.state, pruned=pruned, cut=pruned and not spot.pruned))
+            spots.append(
+                Spot(child.path, index, child.state, pruned=pruned, cut=pruned and not spot.pruned)
+            )
     return tree_picture(spots, moves=label is None)

@@ -43,7 +43,9 @@ def attempt(call: Callable[[], Any], given: str) -> tuple[Any, Crash | None]:
             return None, Crash("timeout", "The code is too slow to finish the check.", [], given)
         return call(), None
     except Runaway as error:
-        return None, Crash("timeout", "It went on and on, in a small search.", describe(error)[2], given)
+        return None, Crash(
+            "timeout", "It went on and on, in a small search.", describe(error)[2], given
+        )
     except BaseException as error:
         return None, Crash(*describe(error), given)
 

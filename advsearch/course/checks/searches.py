@@ -80,13 +80,14 @@ class SearchCheck(ABC):
         def notice(frame: FrameType) -> None:
             if is_library_search(frame):
                 seen.add("uses-library")
-            elif "beta" in frame.f_code.co_varnames and window_of(frame) == (inf, -inf):
+            elif finite and frame.f_code.co_argcount > 2 and window_of(frame) == (inf, -inf):
                 seen.add("bounds-swapped")
 
         for case in cases:
+            finite = case.kind not in ("infinite", "lost") and not case.ends
             with spying(notice):
                 self.run(case)
-        return sorted(seen) if any(c.kind not in ("infinite", "lost") for c in cases) else []
+        return sorted(seen)
 
     def _smallest(self, judge: Judge, fault: str) -> Run:
         runs = [run for run in judge.runs if judge.faults[run] == fault and run.given]
@@ -107,7 +108,9 @@ class SearchCheck(ABC):
         expected = f"action {moves} and value" if self.returns_value else f"column {moves}, worth"
         expected = f"{expected} {number_text(true)}"
         if not case.full_window and not case.alpha < true < case.beta:
-            bound = f"at most α = {case.alpha}" if true <= case.alpha else f"at least β = {case.beta}"
+            bound = (
+                f"at most α = {case.alpha}" if true <= case.alpha else f"at least β = {case.beta}"
+            )
             expected = f"a value of {bound}, as the true value is {number_text(true)}"
         verdict = f"Expected {expected}. Your code returned {brief(run.returned)}."
         miss = judge.miss(run, hard=judge.lenient) if fault == "pruning" else None
@@ -117,10 +120,18 @@ class SearchCheck(ABC):
                 f"leaves that it had seen gave α = {number_text(miss.alpha)} > "
                 f"β = {number_text(miss.beta)} there."
             )
-        parts: list[Part] = ["The smallest input found where it goes wrong:", Verbatim(run.given), verdict]
+        parts: list[Part] = [
+            "The smallest input found where it goes wrong:",
+            Verbatim(run.given),
+            verdict,
+        ]
         if case.merged:
-            parts.append("Here two routes lead to one position. If you store values, some are only bounds.")
+            parts.append(
+                "Here two routes lead to one position. If you store values, some are only bounds."
+            )
         elif len(case.leaves) <= 3 * MOST_LEAVES_SHOWN and len(run.evaluated) < 200:
             parts.append(two_searches(run, self.inner_values(case), miss.child if miss else None))
-            parts.append("The red ring marks the first difference, and the thick edge the move chosen.")
+            parts.append(
+                "The red ring marks the first difference, and the thick edge the move chosen."
+            )
         return parts

@@ -14,7 +14,10 @@ from advsearch.games import Welter
 
 Coins = tuple[int, ...]
 _STATES: list[Coins] = [
-    *sorted((c for n in range(1, 6) for c in combinations(range(7, -1, -1), n)), key=lambda c: (sum(c), c)),
+    *sorted(
+        (c for n in range(1, 6) for c in combinations(range(7, -1, -1), n)),
+        key=lambda c: (sum(c), c),
+    ),
     (5, 4, 3, 2, 1, 0),
     (12, 10, 9, 2),
     (23, 19, 17, 13, 11, 7, 5, 3, 2),
@@ -69,8 +72,10 @@ def _score(tries: list[_Try]) -> float:
 def _call(function: Callable[..., Any], name: str, state: Any, read: Callable[[Any], Any]) -> _Try:
     result = _Try(tuple(state), f"{name}({state})")
     result.returned, result.crash = attempt(lambda: read(function(state)), result.given)
-    refused = ("does not support item assignment", "'tuple' object has no attribute 'remove'")
-    if tuple(state) != result.coins or (result.crash and any(r in result.crash.message for r in refused)):
+    if result.crash and result.crash.mistake == "raised" and isinstance(state, tuple):
+        state = list(state)  # did it fail because a tuple cannot be changed?
+        attempt(lambda: read(function(state)), result.given)
+    if tuple(state) != result.coins:
         result.signs.add("mutates-state")
     return result
 
@@ -114,8 +119,15 @@ def _explain(first: _Try) -> list[Part]:
     if first.crash:
         return []
     order = ", in any order" * isinstance(first.expected, list)
-    verdict = f"Expected {brief(first.expected)}{order}. Your code returned {brief(first.returned)}."
+    verdict = (
+        f"Expected {brief(first.expected)}{order}. Your code returned {brief(first.returned)}."
+    )
     verdict += " It also changed the list that it was given." * ("mutates-state" in first.signs)
     board = board_picture(Welter(first.coins).start)
     figures: list[Part] = [[("The position", board)]] if board else []
-    return ["The smallest input found where it goes wrong:", Verbatim(first.given), *figures, verdict]
+    return [
+        "The smallest input found where it goes wrong:",
+        Verbatim(first.given),
+        *figures,
+        verdict,
+    ]

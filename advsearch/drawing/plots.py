@@ -1,0 +1,46 @@
+"""Two small plots. They are made of the same shapes as the boards, so they follow the theme."""
+
+from collections.abc import Sequence
+from math import copysign, isfinite, log1p
+
+from advsearch.arena.matches import Match
+from advsearch.drawing import theme
+from advsearch.drawing.shapes import Picture, circle, line, rect, text
+from advsearch.search.visits import number_text
+
+
+def evaluation_plot(values: Sequence[float], title: str) -> Picture:
+    """One point a position, each with its data-step. The scale is logarithmic, as wins are huge."""
+    top = max((abs(value) for value in values if isfinite(value)), default=0) or 1
+    heights = [copysign(log1p(min(abs(value), top)) / log1p(top), value) for value in values]
+    gap = 300 / max(1, len(values) - 1)
+    points = [(56 + gap * step, 96 - 60 * height) for step, height in enumerate(heights)]
+    shapes = [text(4, 10, title, 13, "start")]
+    for y, value in (36, top), (96, 0), (156, -top):
+        shapes.append(line((50, y), (362, y), stroke=theme.FAINT, stroke_width=0.5 if value else 1))
+        shapes.append(text(44, y, number_text(value), 12, "end", fill=theme.MUTED))
+    shapes.append(line(*points, stroke=theme.ACCENT, stroke_width=2))
+    shapes += [circle(*at, 2.5, fill=theme.ACCENT, data_point=i) for i, at in enumerate(points)]
+    shapes.append(text(206, 174, f"moves 0 to {len(values) - 1}; log scale", 12, fill=theme.MUTED))
+    return Picture(372, 186, shapes, title)
+
+
+def match_plot(match: Match) -> Picture:
+    """The score with its interval, against the line at which the players are equal."""
+
+    def across(share: float) -> float:
+        return 24 + 480 * share
+
+    low, high = map(across, match.interval)
+    shapes = [
+        rect(24, 22, 240, 30, fill=theme.MIN_FILL),
+        rect(264, 22, 240, 30, fill=theme.MAX_FILL),
+        text(24, 10, f"← {match.names[1]:.38}", 12, "start", fill=theme.MUTED),
+        text(504, 10, f"{match.names[0]:.38} →", 12, "end", fill=theme.MUTED),
+        line((264, 18), (264, 56), stroke=theme.INK, stroke_dasharray="3 3"),
+        line((low, 37), (high, 37), stroke=theme.INK, stroke_width=2),
+        *(line((end, 30), (end, 44), stroke=theme.INK, stroke_width=2) for end in (low, high)),
+        circle(across(match.score), 37, 6, fill=theme.ACCENT, stroke=theme.INK),
+        *(text(across(n / 4), 66, f"{25 * n}%", 12, fill=theme.MUTED) for n in range(5)),
+    ]
+    return Picture(528, 78, shapes, match.verdict)
