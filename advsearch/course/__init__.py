@@ -1,6 +1,7 @@
 """The exercises: helpers for writing them, their checks, the worksheet and the marking."""
 
 from advsearch.course.attempts import ready
+from advsearch.course.handin import load_answer
 from advsearch.course.helpers import (
     c4_children,
     c4_end,
@@ -29,6 +30,7 @@ __all__ = [
     "from_c4_player",
     "from_mancala_eval",
     "game_in_words",
+    "load_answer",
     "make_alpha_beta_player",
     "nim_children",
     "nim_end",
