@@ -65,7 +65,7 @@ class Page:
         )
         page.write(f"2. Value: {number_text(solution.value)}")
         page.write(
-            f"3. Best play: {names(best)}. Any line that keeps the value at every node is right."
+            f"3. Best play: {names(best)}. Any line that keeps the value is right."
         )
         narrator = Narrator(solution._log, sheet._labels)
         for step in steps(solution._log.root):

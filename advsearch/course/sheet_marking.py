@@ -116,7 +116,7 @@ class Marker:
             if child.value != parent.value:
                 mover = "MAX" if parent.is_max else "MIN"
                 return (
-                    f"at {self.name[parent.path]}, {mover} has a better move than "
+                    f"at {self.name[parent.path]}, {mover} can do better than "
                     f"{self.name[child.path]}."
                 )
         return ""

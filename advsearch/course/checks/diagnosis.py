@@ -41,7 +41,8 @@ def diagnose(judge: Judge) -> list[str]:
         if is_move(run.move, move) or root.is_leaf:
             return True
         value = imitation.values[root]
-        if mistake in _WRONG_MOVES or (judge.faults[run] == "move" and value == root.value):
+        unexplained = judge.faults[run] == "move" and value == root.value and move is not None
+        if mistake in _WRONG_MOVES or unexplained:
             return False  # only the move is wrong, and this slip does not explain that
         tied = [m for m, child in root.children.items() if imitation.values.get(child) == value]
         if move is None:  # then the code gives its default, or nothing legal
