@@ -42,6 +42,7 @@ _LATE = {
     "play_c4": "widgets.exercise_boards",
     "play_nim": "widgets.exercise_boards",
     "play_welter": "widgets.exercise_boards",
+    "hand_in": "widgets.hand_in",
     "draw": "drawing.trees",
     "replay": "widgets.replays",
 }

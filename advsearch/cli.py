@@ -7,6 +7,7 @@ import re
 import sys
 from pathlib import Path
 
+from advsearch.course.answers import is_workbook
 from advsearch.course.printing import PAPERS, make_pages, print_pages
 from advsearch.course.problems import MARKED_LEVEL
 from advsearch.course.roster import read_roster
@@ -70,6 +71,28 @@ def _parser() -> argparse.ArgumentParser:
     sheets.add_argument("--paper", type=str.lower, choices=PAPERS, default="letter")
     _add_rules(sheets)
     sheets.set_defaults(run=_worksheet)
+
+    submit = commands.add_parser("submit", help="check your work, and pack it in one zip")
+    submit.add_argument("folder", nargs="?", metavar="FOLDER", type=Path, help="your workbook")
+    submit.add_argument("--name", action="append", required=True, help="once for each partner")
+    submit.add_argument("-o", "--output", metavar="FILE", type=Path, help="the zip to write")
+    submit.set_defaults(run=_submit)
+
+    warning = "This runs students' code and is no sandbox. Use a container."
+    grade = commands.add_parser("grade", help="mark a class", epilog=warning)
+    grade.add_argument("--gradescope", action="store_true", help="results.json for one hand-in")
+    grade.set_defaults(run=_grade)
+
+    cage = commands.add_parser("cage-match", help="run the Mancala tournament", epilog=warning)
+    cage.add_argument("--dask", metavar="ADDRESS", help="play on this Dask scheduler")
+    cage.add_argument("--games", type=int, default=10, metavar="N", help="for each pairing")
+    cage.set_defaults(run=_cage_match)
+
+    for command in (grade, cage):
+        command.add_argument("submissions", metavar="SUBMISSIONS", type=Path)
+        command.add_argument("-o", "--output", metavar="OUT", type=Path, required=True)
+    for command in (submit, grade):
+        command.add_argument("--only", metavar="ID,...", help="these exercises only")
     return parser
 
 
@@ -87,7 +110,7 @@ def _read_tree(source: str, root: str) -> Tree:
             return Tree.parse(text, root)
         except ValueError as error:
             raise ValueError(f"{source}: {error}") from None
-    if re.fullmatch(r"[^\[\](){}]*[^\W\d][^\[\](){}]*|.*\.[a-z]{2,4}", source) and "inf" != source:
+    if re.fullmatch(r"[^\[\](){}]*[^\W\d][^\[\](){}]*|.*\.[a-z]{2,4}", source) and source != "inf":
         raise ValueError(f'There is no file {source!r}. A tree goes in quotes: "[[3, 5], [2]]".')
     return Tree.parse(source, root)
 
@@ -116,3 +139,25 @@ def _worksheet(options: argparse.Namespace) -> None:
     pages = make_pages(tree, options.seed, options.level, names or options.count, **rules)
     for note in print_pages(pages, options.output, options.key, options.paper):
         print(note)
+
+
+def _submit(options: argparse.Namespace) -> None:
+    from advsearch.course.handin.submitting import submit
+
+    usual = Path(DEFAULT_FOLDER)
+    folder = options.folder or (usual if usual.is_dir() and not is_workbook(Path()) else Path())
+    print("Checking your saved notebooks. It may take a minute.", flush=True)
+    print(submit(folder, options.name, options.output, options.only))
+
+
+def _grade(options: argparse.Namespace) -> None:
+    from advsearch.course.handin.grading import grade, gradescope
+
+    run = gradescope if options.gradescope else grade
+    print(run(options.submissions, options.output, options.only))
+
+
+def _cage_match(options: argparse.Namespace) -> None:
+    from advsearch.course.handin.cage import cage_match
+
+    print(cage_match(options.submissions, options.output, options.dask, options.games))

@@ -13,7 +13,7 @@ SUFFIXES = (".ipynb", ".py")
 class Cell(NamedTuple):
     kind: str  # "code", "markdown" or "raw"
     text: str
-    outputs: list[Any]
+    outputs: list[Any]  # of a markdown cell: its pasted pictures
 
 
 class Document(NamedTuple):
@@ -50,7 +50,10 @@ def _cells(path: Path) -> list[Cell]:
         Cell(
             cell["cell_type"],
             joined(cell.get("source", "")).replace("\r\n", "\n").replace("\r", "\n"),
-            list(cell.get("outputs") or []),
+            list(
+                cell.get("outputs")
+                or [{"data": d} for d in (cell.get("attachments") or {}).values()]
+            ),
         )
         for cell in cells
     ]

@@ -55,9 +55,7 @@ def load_answer(exercise_id: str) -> tuple[Callable[..., Any], ...] | None:
         return None  # two answers that load each other
     found = attempts(read_all(Path.cwd().iterdir(), Path.cwd())[0], exercise)
     if not found:
-        print(
-            f"No answer to {exercise_id} yet. Write it in {exercise.notebook} and save that notebook."
-        )
+        print(f"No {exercise_id} yet. Write it in {exercise.notebook}, and save that notebook.")
         return None
     try:
         best = best_of(found)[0] if len(found) > 1 else found[0]
