@@ -21,7 +21,8 @@ def read_text(path: Path, megabytes: int = 2) -> str:
     marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
     if not marked and b"\0" in data:  # UTF-16 with no byte order mark
         marked = ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
-    for encoding in marked or ["utf-8-sig", "cp1252", "mac-roman"]:
+    from_old_mac = b"\r" in data and b"\n" not in data
+    for encoding in marked or ["utf-8-sig", *["cp1252"] * (not from_old_mac), "mac-roman"]:
         try:
             return data.decode(encoding).rstrip("\x1a")  # DOS ends a file with Ctrl-Z
         except UnicodeDecodeError:

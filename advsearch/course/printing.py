@@ -64,9 +64,7 @@ class Page:
             f"{names(solution.pruned) or 'none'}."
         )
         page.write(f"2. Value: {number_text(solution.value)}")
-        page.write(
-            f"3. Best play: {names(best)}. Any line that keeps the value is right."
-        )
+        page.write(f"3. Best play: {names(best)}. Any line that keeps the value is right.")
         narrator = Narrator(solution._log, sheet._labels)
         for step in steps(solution._log.root):
             if step.kind == "cut" and page.y < page.height - _MARGIN - 20:

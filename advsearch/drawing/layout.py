@@ -1,12 +1,13 @@
 """Everything to do with Graphviz: a tree's DOT, and where its nodes go."""
 
+import io
 import os
 import shutil
 import subprocess
 import threading
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr
 
 import graphviz
 
@@ -90,7 +91,7 @@ def _run_dot(source: str) -> str:
             "libx11-6 libxext6 libxrender1 libglib2.0-0 libexpat1. Elsewhere, install Graphviz "
             "so that the command `dot` works. Then restart the kernel."
         ) from None
-    with _LOCK, _no_warnings():
+    with _LOCK, _no_warnings(), redirect_stderr(io.StringIO()):
         return str(pygraphviz.AGraph(string=source).draw(format="plain", prog="dot").decode())
 
 

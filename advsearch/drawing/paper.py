@@ -98,7 +98,9 @@ def _font(shape: Shape, words: str, points: float) -> font_manager.FontPropertie
     family = "DejaVu Sans Mono" if a.get("font_family") == theme.MONOSPACE else "DejaVu Sans"
     fallbacks = sorted({_family_with(c) or family for c in words if not c.isascii()})
     size = a["font_size"] * points * 0.92  # DejaVu runs wider than a browser's font
-    return font_manager.FontProperties([family, *fallbacks], weight=a.get("font_weight"), size=size)
+    return font_manager.FontProperties(
+        family=[family, *fallbacks], weight=a.get("font_weight"), size=size
+    )
 
 
 def _outline(shape: Shape) -> Outline:

@@ -1,25 +1,45 @@
-"""HTML for what the arena and the evaluation lab return."""
+"""Words and HTML for games, matches and what the evaluation lab finds."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from advsearch.arena.matches import Match
-from advsearch.arena.record import Record, outcome
+from advsearch.arena.record import Record
 from advsearch.arena.tournaments import MAX_COLUMNS, Tournament
 from advsearch.drawing.boards import drawn_or_printed, write_on
 from advsearch.drawing.html import side_by_side, styled, table
 from advsearch.drawing.plots import match_plot
 from advsearch.drawing.shapes import Picture, group, safe
 from advsearch.games.connect4 import BIT, Board, Connect4
+from advsearch.games.game import AnyGame
 from advsearch.games.mancala import MancalaState
+from advsearch.games.tictactoe import TicTacToeState
 from advsearch.heuristics.accuracy import Accuracy
+
+
+def side_name(state: Any, player: int) -> str:
+    return "XO"[player] if isinstance(state, Board | TicTacToeState) else f"Player {player}"
+
+
+def verdict(game: AnyGame, state: Any) -> str:
+    if not game.is_terminal(state):
+        return "The game is not over."
+    winner = game.winner(state)
+    words = "A draw" if winner is None else f"{side_name(state, winner)} wins"
+    if isinstance(state, MancalaState):
+        half = len(state.pits) // 2
+        scores = sorted([sum(state.pits[:half]), sum(state.pits[half:])], reverse=True)
+        words += ", {} to {}, counting the stones left on each side".format(*scores)
+    return words + "."
 
 
 def record_html(record: Record) -> str:
     board = drawn_or_printed(record.states[-1], last=record.moves[-1] if record.moves else None)
     moves = ", ".join(map(str, record.moves)) or "none"
-    return f"{board.svg()}<p><b>{outcome(record)}</b> Moves: {safe(moves)}</p>"
+    return (
+        f"{board.svg()}<p><b>{verdict(record.game, record.states[-1])}</b> Moves: {safe(moves)}</p>"
+    )
 
 
 def match_html(match: Match) -> str:

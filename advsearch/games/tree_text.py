@@ -14,11 +14,12 @@ TOO_LONG = "The text is longer than 2 MB, which is the limit. Use a smaller tree
 _CLOSER = {"[": "]", "(": ")", "{": "}"}
 _INFINITY = r"""(?:(?:math|np|numpy)\.)?inf(?:inity|\.0)?|∞|\\infty"""
 _NUMBER = re.compile(
-    rf"""(?P<sign>[-+]?)\ *(?:
+    rf"""(?:(?P<sign>[-+])\ ?)?(?:
         (?P<infinity>{_INFINITY})
       | float\ *\(\ *['"]\ *(?P<inner_sign>[-+]?)(?P<call>inf(?:inity)?)\ *['"]\ *\)
+      | (?P<based>0x[\da-f]{{1,200}}|0b[01]+|0o[0-7]+)
       | (?P<fraction>\d+/0*[1-9]\d*)
-      | (?P<decimal>(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:e[-+]?\d+)?)
+      | (?P<decimal>(?:\d+(?:_\d+)*(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?)
     )""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
@@ -27,6 +28,7 @@ _TOKEN = re.compile(
     _NUMBER.flags,
 )
 _OPENING = re.compile(r"""\s*(?:[^\W\d]\w*\s*:?=)?[\s'"`]*""")  # tree = '
+_SCHEME_WRAPPER = re.compile(r"(\s*\((?:quote|(?:define|setq)\s+\S+)\s)(.*)\)", re.DOTALL)
 
 
 def read_tree(text: str) -> Any:
@@ -36,6 +38,8 @@ def read_tree(text: str) -> Any:
     if len(text) > MAX_TEXT or len(text.encode("utf-8", "replace")) > MAX_TEXT:
         raise ValueError(TOO_LONG)
     text = _without_comments(_plain(text)).rstrip(" \n'\"`;")
+    if wrapper := _SCHEME_WRAPPER.fullmatch(text):  # blanked, so that columns hold
+        text = re.sub(r"\S", " ", wrapper[1]) + wrapper[2]
     opening = _OPENING.match(text)
     top: list[Any] = []
     open_nodes = [(top, 0)]  # each with the position of its bracket
@@ -47,8 +51,7 @@ def read_tree(text: str) -> Any:
         return ValueError(f"At line {line}, column {column}: {message}")
 
     for match in _TOKEN.finditer(text, opening.end() if opening else 0):
-        token = match[0].strip()
-        at = match.end() - len(token)
+        token, at = match[0], match.start()
         node, opened_at = open_nodes[-1]
         if token in (",", ";"):
             if not node or previous in (",", ";"):
@@ -71,6 +74,8 @@ def read_tree(text: str) -> Any:
         else:
             if token not in _CLOSER and not match.lastgroup:
                 raise fault(at, f"{token[:30]!r} is not a number. Start a comment with #.")
+            if token[1:2] == " " and previous not in ("", ",", ";", *_CLOSER):
+                raise fault(at, "is this a sign or a sum? Write the sign next to its number.")
             if node is top and top:
                 raise fault(at, "the tree has already ended. Put brackets round the whole of it.")
             count += 1
@@ -105,6 +110,8 @@ def _number(match: re.Match[str]) -> float:
     size: float = math.inf
     if match["fraction"]:
         size = float(Fraction(match["fraction"]))
+    elif match["based"]:
+        size = int(match["based"], 0)
     elif digits:
         is_whole = digits.replace("_", "").isdigit() and len(digits) < 300
         size = int(digits) if is_whole else float(digits)

@@ -167,7 +167,8 @@ class Narrator:
             elif step.kind == "leaf":
                 lines.append(f"{indent}leaf {title} = {number_text(visit.value)}")
             elif step.kind == "cut":
-                lines.append(f"{indent}  {self.sentence(step)}")
+                lines.append(f"{indent}  cut: {self._skipped(visit)} pruned, because")
+                lines.append(f"{indent}    {self.reason(step)}")
             elif step.kind == "return":
                 lines.append(f"{indent}{title} {visit.sign or '='} {number_text(visit.value)}")
         return "\n".join(lines).replace("−", "-")

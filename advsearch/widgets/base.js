@@ -8,9 +8,17 @@ function mount(model, el, name, html) {
   for (const button of root.querySelectorAll("[data-action]")) actions[button.dataset.action] = button;
   const watch = (trait, draw) => { model.on(`change:${trait}`, draw); draw(); };
   watch("_error", () => say(parts.error, model.get("_error")));
+  // The arrows and Enter are ours, but Shift+Enter and Ctrl+S must still reach the notebook.
+  root.onkeydown = root.onkeyup = root.onpointerdown = (event) => {
+    root.toggleAttribute("data-lm-suppress-shortcuts", !isChord(event));
+    if (event.type === "keydown" && event.key === "Enter" && event.target.onchange && event.target.type !== "checkbox")
+      event.target.onchange();
+  };
   const send = (action, details = {}) => model.send({ action, ...details });
   return { root, parts, actions, watch, send };
 }
+
+const isChord = (event) => event.shiftKey || event.ctrlKey || event.metaKey || event.altKey;
 
 function say(element, words) {
   element.textContent = words ?? "";

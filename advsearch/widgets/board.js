@@ -89,7 +89,7 @@ function board({ model, el }) {
     if (target && event.detail <= 1) move(target.dataset.move);
   });
   root.addEventListener("keydown", (event) => {
-    if (event.target.matches("input") || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.target.matches("input") || (isChord(event) && !/^\d$/.test(event.key))) return;
     const targets = legal(), at = targets.indexOf(event.target);
     const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
     const pressed = [" ", "Enter"].includes(event.key) ? event.target.dataset.move : undefined;

@@ -10,11 +10,12 @@ import traitlets
 from advsearch.arena.players import Player, human, name_of
 from advsearch.arena.record import Record, ask, check_player
 from advsearch.drawing.boards import drawn_or_printed
+from advsearch.drawing.results import side_name, verdict
 from advsearch.drawing.sowing import sowing
 from advsearch.games import Mancala, arguments
 from advsearch.games.game import AnyGame
 from advsearch.widgets.base import Widget, script, styles
-from advsearch.widgets.board_view import clickable, side_name, verdict, why_illegal
+from advsearch.widgets.board_view import clickable, why_illegal
 from advsearch.widgets.opponents import Analysis, sensible_player
 from advsearch.widgets.thinking import Thought
 

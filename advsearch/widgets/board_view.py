@@ -11,20 +11,6 @@ from advsearch.games.mancala import MancalaState
 from advsearch.games.tictactoe import TicTacToeState
 
 
-def side_name(state: Any, player: int) -> str:
-    return "XO"[player] if isinstance(state, Board | TicTacToeState) else f"Player {player}"
-
-
-def verdict(game: AnyGame, state: Any) -> str:
-    winner = game.winner(state)
-    words = "A draw" if winner is None else f"{side_name(state, winner)} wins"
-    if isinstance(state, MancalaState):
-        half = len(state.pits) // 2
-        scores = sorted([sum(state.pits[:half]), sum(state.pits[half:])], reverse=True)
-        words += ", {} to {}, counting the stones left on each side".format(*scores)
-    return words + "."
-
-
 def clickable(game: AnyGame, state: Any, last: Any, values: Mapping[Any, str]) -> dict[str, Any]:
     """The SVG, and a button for each move that has no place on it."""
     picture, legal = drawn_or_printed(state, last=last, choices=True), game.moves(state)

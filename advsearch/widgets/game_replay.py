@@ -7,11 +7,11 @@ from advsearch.arena.players import name_of
 from advsearch.arena.record import Record
 from advsearch.drawing.boards import drawn_or_printed, write_on
 from advsearch.drawing.plots import evaluation_plot
+from advsearch.drawing.results import side_name, verdict
 from advsearch.search.common import Evaluate, Search, SearchTooLarge
 from advsearch.search.plain import alphabeta
 from advsearch.search.visits import number_text
 from advsearch.widgets.base import Widget, script, styles
-from advsearch.widgets.board_view import side_name, verdict
 from advsearch.widgets.opponents import usual_evaluation
 
 

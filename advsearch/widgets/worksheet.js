@@ -120,7 +120,7 @@ function worksheet({ model, el }) {
   parts.tree.addEventListener("keydown", (event) => {
     const controls = [...parts.tree.querySelectorAll("[role=checkbox]")], at = controls.indexOf(event.target);
     const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1, " ": 0, Enter: 0 }[event.key];
-    if (at < 0 || step === undefined) return;
+    if (at < 0 || step === undefined || isChord(event)) return;
     event.preventDefault();
     event.stopPropagation();
     if (step) controls.at((at + step) % controls.length).focus();
@@ -132,6 +132,6 @@ function worksheet({ model, el }) {
   for (const name of ["solution", "reset"]) actions[name].onclick = () => send(name);
   actions.new.onclick = () => send("new", { level: Number(parts.level.value) });
   actions.open.onclick = () => send("name", { name: parts.name.value });
-  parts.name.onchange = actions.open.onclick;
+  parts.name.onchange = () => { if (parts.name.value.trim() !== view.name) actions.open.onclick(); };
   return () => stopReplay?.();
 }

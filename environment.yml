@@ -1,0 +1,9 @@
+# The dependencies are listed once, in pyproject.toml.
+name: advsearch
+channels:
+  - conda-forge
+dependencies:
+  - python>=3.11
+  - pip
+  - pip:
+      - -e .
