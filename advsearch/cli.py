@@ -144,7 +144,7 @@ def _worksheet(options: argparse.Namespace) -> None:
 def _submit(options: argparse.Namespace) -> None:
     from advsearch.course.handin.submitting import submit
 
-    usual = Path(DEFAULT_FOLDER)
+    usual = Path(DEFAULT_FOLDER).expanduser()
     folder = options.folder or (usual if usual.is_dir() and not is_workbook(Path()) else Path())
     print("Checking your saved notebooks. It may take a minute.", flush=True)
     print(submit(folder, options.name, options.output, options.only))

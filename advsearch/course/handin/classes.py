@@ -1,4 +1,4 @@
-"""Does one job for each hand-in of a class, on all cores, each in a copy and a process of its own."""
+"""Does one job for each hand-in of a class, on all cores, each in a process of its own."""
 
 import os
 import tempfile

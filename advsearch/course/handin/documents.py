@@ -42,6 +42,7 @@ def joined(text: Any) -> str:
 
 def _cells(path: Path) -> list[Cell]:
     text = read_text(path, megabytes=200).lstrip("\ufeff")
+    cells: list[Any]
     if path.suffix.lower() == ".py":
         cells = [{"cell_type": "code", "source": text}]
     else:

@@ -25,7 +25,8 @@ class Attempt:
 
     @property
     def source(self) -> str:
-        text, above = "", None
+        text = ""
+        above: object = None
         for one in {one.top: one for one in self.statements}.values():
             apart = isinstance(one.top, DEFINITIONS) or type(above) is not type(one.top)
             text, above = text + "\n" * (1 + apart) + one.source, one.top

@@ -70,7 +70,8 @@ def update(path: Path, ids: Sequence[str], points: Mapping[str, Mapping[str, flo
                 row[exercise_id] = "" if new is None else f"{new:g}"
             elif new is not None and _number(entry) != new:
                 notes.append(
-                    f"{name}: kept {entry} for {exercise_id}, which now earns {new:g}. Clear the cell to take that."
+                    f"{name}: kept {entry} for {exercise_id}, which now earns {new:g}. "
+                    "Clear the cell to take that."
                 )
                 continue
             last.pop(exercise_id, None)
@@ -84,7 +85,8 @@ def update(path: Path, ids: Sequence[str], points: Mapping[str, Mapping[str, flo
         for exercise_id in filter(row.get, columns):
             if (number := _number(row[exercise_id])) is None:
                 notes.append(
-                    f"{row['student']}: {row[exercise_id]!r} under {exercise_id} is no number, and is not in the total."
+                    f"{row['student']}: {row[exercise_id]!r} under {exercise_id} is no number, "
+                    "and is not in the total."
                 )
             else:
                 row[exercise_id], total = f"{number:g}", total + number

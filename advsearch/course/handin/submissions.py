@@ -139,7 +139,8 @@ def _is_class(path: Path) -> bool:
         else:
             with zipfile.ZipFile(path) as archive:
                 inside = [n for n in map(_member, archive.infolist()) if not _is_junk(*n.parts)]
-    workbooks = {file.parent for file in inside if file.name in _WORKBOOK}
+    signs = _WORKBOOK | {f"{name}.ipynb" for name in answers.NOTEBOOKS}
+    workbooks = {file.parent for file in inside if file.name in signs}
     return sum(_is_zip(file) and file.parent not in workbooks for file in inside) > 1
 
 
