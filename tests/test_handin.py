@@ -211,6 +211,7 @@ def test_the_summary_counts_mistakes(marked):
             "SIZES = []\nfor n in range(20):\n    SIZES.append(n)",
             "for n in range(int(input())):\n    SIZES.clear()",
         ],
+        ["SIZES = []\ndef fill(sizes):\n    sizes.extend(range(20))\nfill(SIZES)", USES_SIZES],
         ["SIZES = make()", USES_SIZES, "def make():\n    return range(20)"],
         ["SIZES = {}\ndef fill():\n    SIZES.update(enumerate(range(20)))\nfill()", USES_SIZES],
         [
@@ -241,6 +242,12 @@ def test_an_endless_statement_is_left_out(tmp_path, monkeypatch):
     assert welter_mark(
         tmp_path, "SIZES = range(20)\nwhile True:\n    SIZES = ()", USES_SIZES
     ).passed
+
+
+def test_an_experiment_on_a_constant_never_runs(tmp_path):
+    experiment = "def study(sizes):\n    open('ran', 'w').close()\nstudy(SIZES)"
+    assert welter_mark(tmp_path, "SIZES = range(20)", experiment, USES_SIZES).passed
+    assert not (tmp_path / "ran").exists()
 
 
 def test_notebooks_share_no_names(tmp_path):

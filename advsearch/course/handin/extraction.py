@@ -101,14 +101,13 @@ def _writes(
     reached = [one]
     for caller in reached:
         reached += [f for name in caller.reads if (f := functions.get(name)) and f not in reached]
+    assigned = one.binds | (one.changes - modules) if isinstance(one.node, _ASSIGNMENTS) else set()
     defines = isinstance(one.node, ast.Try | ast.With) and one.binds & answer
     if not defines and any(r.reads & answer or r.calls & _EXPERIMENTS for r in reached):
-        return one.binds | (one.changes - modules) if isinstance(one.node, _ASSIGNMENTS) else set()
-    return (
-        one.binds
-        | ({name for r in reached for name in r.changes} - modules - set(functions))
-        | (one.changes & set(functions) if isinstance(one.node, _ASSIGNMENTS) else set())
-    )
+        return assigned
+    changed = {name for r in reached for name in r.changes}
+    changed |= one.passes if any(r.fills for r in reached) else set()
+    return assigned | one.binds | (changed - modules - set(functions))
 
 
 def _is_filler(one: Statement) -> bool:

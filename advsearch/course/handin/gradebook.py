@@ -6,6 +6,7 @@ import json
 import os
 import re
 import shutil
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -143,5 +144,5 @@ def _may_become(name: str, written: str) -> bool:
 
 
 def _number(text: str) -> float | None:
-    text = text.strip().replace(",", ".").replace("−", "-")
-    return float(text) if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)", text) else None
+    text = unicodedata.normalize("NFKC", text).strip().replace(",", ".").replace("−", "-")
+    return float(text) if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d\d?)?", text) else None

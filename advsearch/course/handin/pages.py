@@ -49,17 +49,18 @@ def student_page(names: Sequence[str], result: Result, *, marks: bool) -> str:
     body = FLAGS + warnings(result.problems)
     if marks:
         body += table(("Exercise", "Points", "Result"), points_rows(result))
+    elif missing := [name for name, mark in result.marks.items() if not mark.attempted]:
+        body += f'<p class="adv-muted">Not attempted: {", ".join(missing)}.</p>'
     for exercise_id, mark in result.marks.items():
         exercise = EXERCISES[exercise_id]
-        if exercise_id == "style":
+        if not (mark.work or mark.html):
             continue
         body += f"<h2>{safe(exercise.heading or exercise_id)}</h2>"
         if marks:
             body += mark.html.replace(f"<style>{CSS}</style>", "")
         if mark.origin:
             body += f'<p class="adv-muted">From {safe(mark.origin.rpartition("-zip/")[2])}</p>'
-        work = f"<pre>{safe(mark.work)}</pre>" if exercise.functions else mark.work
-        body += work if mark.work else '<p class="adv-muted">Nothing was handed in.</p>'
+        body += f"<pre>{safe(mark.work)}</pre>" if exercise.functions else mark.work
     return page(" and ".join(names), body)
 
 

@@ -15,6 +15,7 @@ _PYTHON_MAGICS = ("time", "timeit", "capture", "prun", "python", "python3")
 _MAGIC_LINE = re.compile(r"(?m)^([ \t]*)(?:%time +|(?:\w+ *= *)?[%!?].*|[\w.]+\?+ *$)")
 _NEW_STATEMENT = re.compile(r"(?!else\b|elif\b|except\b|finally\b)[^\s#)\]}]")
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+_CHANGE_THEIR_ARGUMENT = {"shuffle", "heappush", "heapify", "insort", "setattr"}
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
 
@@ -31,21 +32,21 @@ class Statement:
         self.changes = _names(code, "STORE_GLOBAL")  # by a definition: when it is called
         self.calls: set[str] = set()
         self.loads: set[str] = set()  # the exercises given to load_answer
+        self.passes: set[str] = set()  # as T in fill(T), whose value is dropped
+        touched: set[str] = set()
         for part in ast.walk(node):
             if isinstance(part, ast.Subscript | ast.Attribute) and type(part.ctx) is not ast.Load:
-                self.changes |= _base(part) & self.reads
+                touched |= _base(part)
             elif isinstance(part, ast.Expr) and isinstance(call := part.value, ast.Call):
-                # A call whose value is dropped is made for its effect: LINES.append(x), fill(T).
-                if isinstance(call.func, ast.Attribute):
-                    self.changes |= _base(call.func) & self.reads
-                if ast.unparse(call.func) not in ("print", "display"):
-                    self.changes |= {
-                        a.id for a in call.args if isinstance(a, ast.Name)
-                    } & self.reads
+                touched |= _base(call.func) if isinstance(call.func, ast.Attribute) else set()
+                self.passes |= {name for argument in call.args for name in _base(argument)}
             elif isinstance(part, ast.Call):
                 self.calls.add(called := ast.unparse(part.func).rpartition(".")[2])
                 if called == "load_answer":
                     self.loads |= {str(c.value) for c in ast.walk(part) if type(c) is ast.Constant}
+        self.changes |= touched & self.reads
+        parameters = {part.arg for part in ast.walk(node) if isinstance(part, ast.arg)}
+        self.fills = bool(touched & parameters or self.calls & _CHANGE_THEIR_ARGUMENT)
 
     @property
     def place(self) -> str:
