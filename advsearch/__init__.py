@@ -4,32 +4,34 @@ from importlib import import_module
 from typing import Any
 
 from advsearch import display  # noqa: F401 (teaches notebooks to show our objects)
-from advsearch.arena.matches import match as match
-from advsearch.arena.players import alphabeta_player as alphabeta_player
-from advsearch.arena.players import human as human
-from advsearch.arena.players import lazy_player as lazy_player
-from advsearch.arena.players import minimax_player as minimax_player
-from advsearch.arena.players import random_player as random_player
-from advsearch.arena.record import play as play
-from advsearch.arena.tournaments import tournament as tournament
-from advsearch.games import Barranca as Barranca
-from advsearch.games import Connect4 as Connect4
-from advsearch.games import Game as Game
-from advsearch.games import IllegalMove as IllegalMove
-from advsearch.games import Mancala as Mancala
-from advsearch.games import Nim as Nim
-from advsearch.games import TicTacToe as TicTacToe
-from advsearch.games import Tree as Tree
-from advsearch.games import Welter as Welter
-from advsearch.heuristics.accuracy import accuracy as accuracy
-from advsearch.search.analysis import move_values as move_values
-from advsearch.search.common import SearchTooLarge as SearchTooLarge
-from advsearch.search.deep import deepen as deepen
-from advsearch.search.plain import alphabeta as alphabeta
-from advsearch.search.plain import minimax as minimax
-from advsearch.search.solver import solve as solve
-from advsearch.search.tracing import Trace as Trace
-from advsearch.search.tracing import trace as trace
+from advsearch.arena.matches import match
+from advsearch.arena.players import (
+    alphabeta_player,
+    human,
+    lazy_player,
+    minimax_player,
+    random_player,
+)
+from advsearch.arena.record import play
+from advsearch.arena.tournaments import tournament
+from advsearch.games import (
+    Barranca,
+    Connect4,
+    Game,
+    IllegalMove,
+    Mancala,
+    Nim,
+    TicTacToe,
+    Tree,
+    Welter,
+)
+from advsearch.heuristics.accuracy import accuracy
+from advsearch.search.analysis import move_values
+from advsearch.search.common import SearchTooLarge
+from advsearch.search.deep import deepen
+from advsearch.search.plain import alphabeta, minimax
+from advsearch.search.solver import solve
+from advsearch.search.tracing import Trace, trace
 
 # These bring in Graphviz or the widget stack, so they are imported on first use.
 _LATE = {
@@ -46,6 +48,36 @@ _LATE = {
     "draw": "drawing.trees",
     "replay": "widgets.replays",
 }
+
+__all__ = [
+    "Barranca",
+    "Connect4",
+    "Game",
+    "IllegalMove",
+    "Mancala",
+    "Nim",
+    "SearchTooLarge",
+    "TicTacToe",
+    "Trace",
+    "Tree",
+    "Welter",
+    "accuracy",
+    "alphabeta",
+    "alphabeta_player",
+    "deepen",
+    "human",
+    "lazy_player",
+    "match",
+    "minimax",
+    "minimax_player",
+    "move_values",
+    "play",
+    "random_player",
+    "solve",
+    "tournament",
+    "trace",
+]
+__all__ += list(_LATE)
 
 
 def __getattr__(name: str) -> Any:

@@ -11,7 +11,7 @@ from advsearch.course.answers import is_workbook
 from advsearch.course.printing import PAPERS, make_pages, print_pages
 from advsearch.course.problems import MARKED_LEVEL
 from advsearch.course.roster import read_roster
-from advsearch.drawing.trees import draw
+from advsearch.drawing.trees import Drawing
 from advsearch.games import Tree
 from advsearch.lab import DEFAULT_FOLDER, open_lab
 from advsearch.search.common import SearchTooLarge
@@ -125,7 +125,7 @@ def _draw(options: argparse.Namespace) -> None:
     print(f"evaluated leaves ({len(leaves)}): {', '.join(leaves)}")
     print(f"pruned branches ({len(search.pruned)}): {', '.join(map(str, search.pruned)) or 'none'}")
     if options.output:
-        draw(search).save(options.output)
+        Drawing(search._log).save(options.output)
         print(f"saved: {options.output}")
 
 

@@ -51,7 +51,10 @@ def test_lab_copies_only_what_is_missing(tmp_path):
 
 
 def test_lab_tells_its_folder_from_the_value_of_a_flag():
-    assert split_arguments(["--port", "9000"]) == (Path.home().resolve() / "advsearch-workbook", ["--port", "9000"])
+    assert split_arguments(["--port", "9000"]) == (
+        Path.home().resolve() / "advsearch-workbook",
+        ["--port", "9000"],
+    )
     assert split_arguments(["--no-browser", "here"]) == (Path("here").resolve(), ["--no-browser"])
 
 
@@ -75,9 +78,17 @@ def test_each_page_has_its_name_and_the_key_its_answer(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = ["Núñez, José", "$a$ <b> \\n"]
     Path("class.txt").write_text("\n".join(names), encoding="utf-8")
-    assert main("worksheet -o s.pdf --key k.pdf --roster class.txt --paper a4".split()) == 0
-    for name, sheet, key in zip(names, PdfReader("s.pdf").pages, PdfReader("k.pdf").pages, strict=True):
+    assert main(["worksheet", "-o", "s.pdf", "--key", "k.pdf", "--roster", "class.txt", "--paper", "a4"]) == 0
+    for name, sheet, key in zip(
+        names, PdfReader("s.pdf").pages, PdfReader("k.pdf").pages, strict=True
+    ):
         value = adv.minimax(adv.Worksheet.random(name, 3).tree).value
         assert name in sheet.extract_text() and "Cut at" not in sheet.extract_text()
         assert name in key.extract_text() and f"Value: {value}" in key.extract_text()
         assert round(sheet.mediabox.height) == 842
+
+
+def test_a_header_alone_is_no_roster(tmp_path):
+    (tmp_path / "class.csv").write_text("Name,ID,Email\n", encoding="utf-8")
+    with pytest.raises(ValueError, match="no names"):
+        read_roster(tmp_path / "class.csv")

@@ -58,13 +58,11 @@ class Page:
         def names(paths: list[Path]) -> str:
             return " ".join(sheet._labels[path] for path in paths)
 
+        pruned = names(solution.pruned) or "none"
         best = [solution.line[:length] for length in range(len(solution.line) + 1)]
-        page.write(
-            f"1. Evaluated: {names(solution.evaluated)}. Pruned: "
-            f"{names(solution.pruned) or 'none'}."
-        )
+        page.write(f"1. Evaluated: {names(solution.evaluated)}. Pruned: {pruned}.")
         page.write(f"2. Value: {number_text(solution.value)}")
-        page.write(f"3. Best play: {names(best)}. Any line that keeps the value is right.")
+        page.write(f"3. Best play: {names(best)}, or any line that keeps the value.")
         narrator = Narrator(solution._log, sheet._labels)
         for step in steps(solution._log.root):
             if step.kind == "cut" and page.y < page.height - _MARGIN - 20:
@@ -87,7 +85,7 @@ class Page:
 def make_pages(
     tree: Tree | None, seed: str | None, level: int, copies: int | list[str], **rules: Any
 ) -> list[Page]:
-    """One page for each copy or name. With no seed, a name gives the tree that it gives on screen."""
+    """One page for each copy or name. With no seed, a name gets the same tree as on screen."""
     count = len(copies) if isinstance(copies, list) else copies
     if not 1 <= count <= MAX_PAGES:
         raise ValueError(f"The number of sheets must be from 1 to {MAX_PAGES:,}, not {count:,}.")

@@ -18,15 +18,16 @@ _NOT_STUDENTS = ("points possible", "total")
 def read_roster(path: Path) -> list[str]:
     text = unicodedata.normalize("NFC", read_text(path)).replace("\ufeff", "")
     text = re.sub(r"\A\"?sep=.\"?\s*\n", "", "\n".join(text.splitlines()))
-    text = re.sub(r"(?m)^\s*#(?![,;\t]).*", "", text)
+    text = re.sub(r"(?m)^[ \t]*(#(?![,;\t])|```).*", "", text)
     try:
         tables = [_rows(text, delimiter) for delimiter in ",;\t|"]
     except csv.Error as error:
         raise ValueError(f"{path} is not a roster ({error}). Put one name on each line.") from None
     tables.sort(key=lambda rows: -sum(len(row) > 1 for row in rows))
-    names = next(filter(None, map(_under_header, tables)), None) or _without_header(tables[0], text)
+    headed = (names for names in map(_under_header, tables) if names is not None)
+    names = next(headed, _without_header(tables[0], text))
     names = [name for name in names if name and name.casefold() not in _NOT_STUDENTS]
-    if not names or all(_columns([name]) for name in names):
+    if not names:
         raise ValueError(
             f"{path} holds no names. Put one on each line, or in a column headed Name."
         )
@@ -50,11 +51,11 @@ def _columns(header: list[str]) -> list[int]:
     return first + whole if first else whole + last or ids  # as in "Vorname, Name"
 
 
-def _under_header(rows: list[list[str]]) -> list[str]:
+def _under_header(rows: list[list[str]]) -> list[str] | None:
     """A title may stand above the header, so the widest of the early candidates is taken."""
     candidates = [i for i, row in enumerate(rows[:12]) if _columns(row)]
     if not candidates:
-        return []
+        return None
     start = max(candidates, key=lambda i: sum(map(bool, rows[i])))
     header, body = rows[start], [row for row in rows[start + 1 :] if row != rows[start]]
     if len(header) == 1:  # then a comma is part of the name

@@ -143,7 +143,7 @@ class Marker:
         ]
 
     def table_faults(self, table: Mapping[Path, Sequence[str]]) -> list[tuple[Path, str]]:
-        """The wrong entries among each visited node's α, β and value, in the order of the search."""
+        """The wrong entries among each visited node's α, β and value, in the search's order."""
         faults = []
         for step in steps(self.log.root):
             visit = step.visit

@@ -113,6 +113,8 @@ class SearchCheck(ABC):
             )
             expected = f"a value of {bound}, as the true value is {number_text(true)}"
         verdict = f"Expected {expected}. Your code returned {brief(run.returned)}."
+        if self.returns_value and run.value is None:
+            verdict += " It must be a pair (action, value), with a number as the value."
         miss = judge.miss(run, hard=judge.lenient) if fault == "pruning" else None
         if miss:
             verdict += (
