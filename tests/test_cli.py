@@ -78,7 +78,12 @@ def test_each_page_has_its_name_and_the_key_its_answer(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = ["Núñez, José", "$a$ <b> \\n"]
     Path("class.txt").write_text("\n".join(names), encoding="utf-8")
-    assert main(["worksheet", "-o", "s.pdf", "--key", "k.pdf", "--roster", "class.txt", "--paper", "a4"]) == 0
+    assert (
+        main(
+            ["worksheet", "-o", "s.pdf", "--key", "k.pdf", "--roster", "class.txt", "--paper", "a4"]
+        )
+        == 0
+    )
     for name, sheet, key in zip(
         names, PdfReader("s.pdf").pages, PdfReader("k.pdf").pages, strict=True
     ):
