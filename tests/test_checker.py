@@ -204,3 +204,15 @@ def test_marks_follow_straight_lines():
     assert [c4_eval.marks(*r) for r in results] == pytest.approx([0, 0.35, 0.7, 0.85, 1])
     results = [(0.5, 1), (0.625, 1), (0.75, 0.3), (0.75, 0.6), (0.75, 0.7)]
     assert [mancala_eval.marks(*r) for r in results] == pytest.approx([0, 0.35, 0.7, 0.85, 1])
+
+
+def test_the_sample_evaluations_are_the_librarys():
+    for seed in range(30):
+        for board in adv.play(adv.Connect4(), *[adv.random_player(seed)] * 2).states:
+            for mine, theirs in (
+                (course.c4_eval_1, connect4.win_loss),
+                (course.c4_eval_2, connect4.columns),
+            ):
+                assert [course.from_c4_eval(mine)(board, p) for p in (0, 1)] == [
+                    theirs(board, p) for p in (0, 1)
+                ]

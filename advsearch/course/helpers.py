@@ -9,7 +9,6 @@ from advsearch.arena.players import Player, name_of, random_player
 from advsearch.games import Connect4, arguments
 from advsearch.games.connect4 import Board
 from advsearch.games.game import AnyGame
-from advsearch.heuristics.connect4 import columns, win_loss
 from advsearch.search.common import Evaluate
 
 _CONNECT4 = Connect4()
@@ -46,28 +45,38 @@ def c4_end(board: Board) -> str | None:
 
 def other_player(symbol: str) -> str:
     """The other of "X" and "O"."""
-    return SYMBOLS[1 - _number(symbol)]
+    if symbol not in SYMBOLS:
+        raise ValueError(f'A Connect 4 player is "X" or "O", not {symbol!r}.')
+    return "O" if symbol == "X" else "X"
 
 
+# These two are win_loss and columns, written as a student would. Notebook 05 shows them.
 def c4_eval_1(board: Board, current_player: str, max_player: str) -> int:
     """1000 if max_player has won, -1000 if they have lost, else 0."""
-    return win_loss(board, _number(max_player))
+    end = c4_end(board)
+    if end == other_player(max_player):
+        return -1000
+    return 1000 if end == max_player else 0
 
 
 def c4_eval_2(board: Board, current_player: str, max_player: str) -> int:
-    """As c4_eval_1 when the game is over; else max_player's lead in open columns."""
-    return columns(board, _number(max_player))
+    """Count 1 for two discs on top of a column that has room, and 2 for three."""
+    if c4_end(board):
+        return c4_eval_1(board, current_player, max_player)
+    score = 0
+    for column in range(1, 8):
+        top_down = [board[column, row] for row in range(6, 0, -1) if board[column, row]]
+        if 0 < len(top_down) < 6:
+            run = 1
+            while run < len(top_down) and top_down[run] == top_down[0]:
+                run += 1
+            score += run - 1 if top_down[0] == max_player else 1 - run
+    return score
 
 
 def c4_random_player(board: Board, symbol: str) -> int:
     """A legal column, chosen at random but always the same for the same board."""
     return int(random_player(0)(_CONNECT4, board))
-
-
-def _number(symbol: str) -> int:
-    if symbol not in SYMBOLS:
-        raise ValueError(f'A Connect 4 player is "X" or "O", not {symbol!r}.')
-    return SYMBOLS.index(symbol)
 
 
 def _adapted(original: Any, signature: str, adapter: Callable[..., Any]) -> Callable[..., Any]:

@@ -116,6 +116,8 @@ class _Follower:
             self.returned[self.stack.pop()[1]] = returned
         elif event == "call" and frame.f_code.co_argcount > 2 and (window := window_of(frame)):
             given, parent = frame.f_locals, self.stack[-1][1]
+            if isinstance(given.get("self"), Visit):
+                return  # our own call, from `evaluate`
             if child := self._child([given["state"]] if "state" in given else [*given.values()]):
                 # Of two searches of one child, the later counts.
                 parent.children = [old for old in parent.children if old.path != child[0]]
