@@ -114,8 +114,8 @@ def _in_brief(state: Any) -> str:
     return str(state)
 
 
-def _ring(x: float, y: float, radius: float, colour: str = theme.GLOW) -> Shape:
-    return circle(x, y, radius, fill="none", stroke=colour, stroke_width=4, class_="ring")
+def _ring(x: float, y: float, radius: float) -> Shape:
+    return circle(x, y, radius, fill="none", stroke=theme.GLOW, stroke_width=4, class_="ring")
 
 
 def _mark(x: float, y: float, size: float, symbol: str, **style: Any) -> list[Shape]:
@@ -140,7 +140,7 @@ def _connect4(board: connect4.Board, last: int | None, highlight: Collection[Any
         if symbol := board[column, row]:
             shapes.append(disc := _disc(x, y, 20, symbol))
             if column == last and (row == 6 or not board[column, row + 1]):
-                disc.children.append(_ring(x, y, 21, theme.ON_PIECES[0]))
+                disc.children.append(_ring(x, y, 21))
                 disc.attributes |= {"class_": "disc last", "style": f"--fall:{-y}px"}
     for four in connect4.LINES:
         if board[four[0]] and len({board[cell] for cell in four}) == 1:

@@ -64,7 +64,7 @@ class Analysis:
         ]
         return (
             f"<p>For the player to move, {safe(reach)}: {nodes:,} nodes in "
-            f"{self._seconds:.2f} s.</p>" + table(("Move", "Value", "Expected line"), rows)
+            f"{1000 * self._seconds:,.0f} ms.</p>" + table(("Move", "Value", "Expected line"), rows)
         )
 
     def tree_html(self) -> str:

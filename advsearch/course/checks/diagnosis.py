@@ -138,10 +138,10 @@ def _off_by_one(judge: Judge, bad: list[Run]) -> bool:
 
 
 def _keeps_bounds_between_calls(judge: Judge, bad: list[Run]) -> bool:
-    """The first case is run again last."""
+    """The first case is run again last. It starts in the same way, but then goes differently."""
     first, again = judge.runs[0], judge.runs[-1]
     wrong = any(judge.faults[run] in ("value", "move") for run in bad)
-    return wrong and 0 < len(again.leaves) < min(len(first.leaves), 5)
+    return wrong and first.leaves[:1] == again.leaves[:1] and len(first.leaves) != len(again.leaves)
 
 
 def _never_prunes(judge: Judge, bad: list[Run]) -> bool:

@@ -192,5 +192,6 @@ def _explain(run: _Try) -> list[Part]:
     return [
         *parts,
         figures,
-        "The red ring marks the first difference, and the thick line the chain.",
+        "The red ring marks the first difference, and the thick line the chain. Any numbers "
+        "beside the nodes are piles. Of your values, the check sees only the root's.",
     ]

@@ -39,10 +39,10 @@ def two_searches(run: Run, values: dict[Node, float], missed: Node | None) -> Fi
         return None if fits else node
 
     def right_text(node: Node) -> str:
-        value = right.values[node]
-        return ("" if value == node.value else "≤" if value > node.value else "≥") + number_text(
-            value
-        )
+        value, (alpha, beta) = right.values[node], right.windows[node]
+        whole = all(below in right.values for below in node.walk())
+        sign = "" if whole or alpha < value < beta else "≤" if value <= alpha else "≥"
+        return sign + number_text(value)
 
     chosen = [child for move, child in case.root.children.items() if is_move(run.move, move)]
     marked = missed or first_difference(case.root) or [*chosen, case.root][0]
