@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import advsearch as adv
+from advsearch.course import c4_eval_1, c4_random_player
 
 GAMES = [
     adv.Nim([2, 0, 3]),
@@ -105,6 +106,8 @@ def test_a_lost_position_still_has_a_move_and_a_leaf_has_none():
         (lambda: adv.play(adv.TicTacToe(), adv.lazy_player, lambda *_: 0), "Player 1.*0 is not"),
         (lambda: adv.play(adv.TicTacToe(), adv.lazy_player, adv.random_player), "Call it"),
         (lambda: adv.play(adv.TicTacToe(), adv.human, adv.lazy_player), "adv.board"),
+        (lambda: adv.alphabeta_player(2, c4_eval_1), "from_c4_eval"),
+        (lambda: adv.play(adv.Connect4(), c4_random_player, adv.lazy_player), "from_c4_player"),
         (lambda: adv.alphabeta_player(0), "1 or more"),
     ],
 )

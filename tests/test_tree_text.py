@@ -41,6 +41,8 @@ def test_spellings_of_numbers():
         ("[1, nan]", "column 5: 'nan' is not a number"),
         ("[1, 2x]", "column 5: '2x'"),
         ("[1, 2²]", "column 5"),
+        ("[1,5 2,5]", "column 3: is this comma part of a number"),
+        ("[1,000, 2]", "column 3: is this comma part of a number"),
         ("[1-2]", "column 2"),
         ("[1 - 2]", "column 4"),
         ("[[1, 2]", "column 1: this bracket is never closed"),

@@ -61,7 +61,7 @@ class SearchPlayer:
         if self.depth is not None:
             arguments.whole_number(self.depth, "A player's depth", least=1)
         if self.evaluate is not None:
-            arguments.function(self.evaluate, "evaluate", "(state, player)")
+            arguments.evaluation(self.evaluate)
 
     def __call__(self, game: AnyGame, state: Any) -> Any:
         mover = game.to_move(state)

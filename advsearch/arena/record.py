@@ -1,6 +1,7 @@
 """One game between two players, and its record."""
 
 from dataclasses import dataclass
+from types import FunctionType
 from typing import Any
 
 from advsearch.arena.players import Player, name_of
@@ -38,6 +39,10 @@ def outcome(record: Record) -> str:
 
 def check_player(player: Any, name: str) -> None:
     arguments.function(player, name, "(game, state)")
+    if isinstance(player, FunctionType) and player.__code__.co_varnames[:2] == ("board", "symbol"):
+        raise TypeError(
+            f"{name} takes (board, symbol). Wrap it: from_c4_player({name_of(player)})."
+        )
     if name_of(player) in ("random_player", "minimax_player", "alphabeta_player") and (
         player.__module__.startswith("advsearch.")
     ):

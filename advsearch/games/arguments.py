@@ -2,12 +2,16 @@
 
 import operator
 from collections.abc import Iterable
+from inspect import CO_VARARGS
+from types import FunctionType
 from typing import Any
 
 from advsearch.games.game import Game
 
 
 def whole_number(value: Any, name: str, least: int = 0) -> int:
+    if isinstance(value, float) and value.is_integer():  # as in max_nodes=1e6
+        value = int(value)
     if isinstance(value, bool) or not hasattr(value, "__index__") or value < least:
         raise ValueError(f"{name} must be a whole number, {least} or more, but it is {value!r}.")
     return operator.index(value)
@@ -30,6 +34,18 @@ def function(value: Any, name: str, signature: str) -> None:
         raise TypeError(
             f"{name} must be a function {signature}, but it is {value!r:.60}. "
             "Pass the function's name, with no brackets after it."
+        )
+
+
+def evaluation(value: Any) -> None:
+    function(value, "evaluate", "(state, player)")
+    code = value.__code__ if isinstance(value, FunctionType) else None
+    if code is None or code.co_flags & CO_VARARGS:
+        return
+    if not code.co_argcount - len(value.__defaults__ or ()) <= 2 <= code.co_argcount:
+        raise TypeError(
+            f"evaluate must take (state, player), but {value.__name__} does not. For an "
+            "exercise's evaluation, wrap it in from_c4_eval or from_mancala_eval."
         )
 
 

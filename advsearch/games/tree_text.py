@@ -28,6 +28,7 @@ _TOKEN = re.compile(
     _NUMBER.flags,
 )
 _OPENING = re.compile(r"""\s*(?:[^\W\d]\w*\s*:?=)?[\s'"`]*""")  # tree = '
+_COMMA_IN_A_NUMBER = re.compile(r"(?<=\d),(?:0\d|\d+ +-?\d+,\d)")
 _SCHEME_WRAPPER = re.compile(r"(\s*\((?:quote|(?:define|setq)\s+\S+)\s)(.*)\)", re.DOTALL)
 
 
@@ -50,6 +51,10 @@ def read_tree(text: str) -> Any:
         line, column = text.count("\n", 0, position) + 1, position - text.rfind("\n", 0, position)
         return ValueError(f"At line {line}, column {column}: {message}")
 
+    if inside := _COMMA_IN_A_NUMBER.search(text):
+        raise fault(
+            inside.start(), "is this comma part of a number? Write 1.5 and 1000, not 1,5 and 1,000."
+        )
     for match in _TOKEN.finditer(text, opening.end() if opening else 0):
         token, at = match[0], match.start()
         node, opened_at = open_nodes[-1]
@@ -87,7 +92,8 @@ def read_tree(text: str) -> Any:
         previous = token
     if len(open_nodes) > 1:
         at = open_nodes[-1][1]
-        raise fault(at, f"this bracket is never closed. Add a '{_CLOSER[text[at]]}'.")
+        aside = " Among round brackets, ; starts a comment." * (text[at] == "(")
+        raise fault(at, f"this bracket is never closed. Add a '{_CLOSER[text[at]]}'.{aside}")
     if not top:
         raise fault(0, "the text is empty. Write a tree such as [[3, 12], [2, 4]].")
     return top[0]

@@ -56,7 +56,7 @@ class Search:
         self.game = game
         self.depth = NO_LIMIT if depth is None else arguments.whole_number(depth, "depth")
         self.evaluate = game.utility if evaluate is None else evaluate
-        arguments.function(self.evaluate, "evaluate", "(state, player)")
+        arguments.evaluation(self.evaluate)
         self.player = arguments.player_number(
             game.max_player(self.root) if player is None else player
         )

@@ -1,5 +1,6 @@
 """A search that records all that it does. The searches in plain.py pay nothing for it."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf
@@ -72,6 +73,8 @@ def trace(
     The other options are alphabeta's.
     """
     search = Search(game, state, depth, evaluate, player, max_nodes)
+    if not all(isinstance(move, Hashable) for move in game.moves(search.root)):
+        raise TypeError("A node is named by its moves, so a move cannot be a list. Use a tuple.")
 
     def visit(path: Path, state: Any, alpha: float, beta: float) -> Visit:
         search.nodes += 1
