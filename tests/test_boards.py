@@ -116,4 +116,4 @@ def test_sowing_shows_each_stone_and_the_capture():
     game = adv.Mancala(3)
     frames, said = sowing(game, game.position([2, 1, 0, 0, 5, 1, 1, 0], 0), 0)
     assert len({frame.description for frame in frames}) == 2
-    assert "in hole 2, captured itself and 5 from hole 4" in said
+    assert "empty hole 2: a capture of 6, with hole 4" in said

@@ -101,7 +101,11 @@ def from_mancala_eval(make_eval: Callable[[int], Callable[[Any], float]]) -> Eva
     def evaluate(state: Any, player: int) -> float:
         if player not in made:
             function = make_eval(player)
-            arguments.function(function, f"What {name_of(make_eval)} returns", "(state)")
+            if not callable(function):
+                raise TypeError(
+                    f"{name_of(make_eval)} returned {function!r:.40}. It must end by returning its "
+                    "inner function, as in `return evaluate`."
+                )
             made[player] = function
         return made[player](state)
 
@@ -177,8 +181,10 @@ def game_in_words(result: tuple[int, Any], game: str = "nim") -> str:
     """What your minimax returned, (value, final_node), told as a game of "nim" or "welter"."""
     if game not in ("nim", "welter"):
         raise ValueError(f'game must be "nim" or "welter", not {game!r}.')
-    if not isinstance(result, tuple | list) or len(result) != 2 or result[1] is None:
+    if not isinstance(result, tuple | list) or len(result) != 2:
         raise ValueError(f"minimax must return a pair (value, final_node), not {result!r:.60}.")
+    if result[1] is None:
+        raise ValueError("final_node is None, so there is no game to tell. adv.check can say more.")
     states = [tuple(state) for state in chain_states(result[1])]
     lines = [f"The game starts from {states[0]}, and its value for MAX is {result[0]}."]
     for turn, (old, new) in enumerate(zip(states, states[1:], strict=False)):

@@ -149,6 +149,8 @@ class Marker:
             visit = step.visit
             alpha, beta, value = table.get(visit.path, ("", "", ""))
             name = self.name[visit.path]
+            if visit.is_leaf and not (alpha + beta).strip():
+                continue  # a leaf's row is optional
             if step.kind in ("enter", "leaf") and (_read(alpha), _read(beta)) != (
                 visit.alpha,
                 visit.beta,

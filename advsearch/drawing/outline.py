@@ -29,14 +29,14 @@ class Spot:
     stub: str = ""  # stands for the folded levels below
 
 
-def outline(log: Log, labels: dict[Path, str]) -> list[Spot]:
-    """The nodes, breadth first, down to the last level that fits within MAX_SHOWN."""
+def outline(log: Log, labels: dict[Path, str], most: int = MAX_SHOWN) -> list[Spot]:
+    """The nodes, breadth first, down to the last level that fits within `most`."""
     spots = [Spot((), None, log.root.state, log.root, best=True)]
     start = 0
     while start < len(spots):
         level = [(i, _fill_in(spots[i], log, labels)) for i in range(start, len(spots))]
         start = len(spots)
-        fits = start + sum(len(moves) for _, moves in level) <= MAX_SHOWN
+        fits = start + sum(len(moves) for _, moves in level) <= most
         for index, moves in level:
             spot, visit = spots[index], spots[index].visit
             if not fits:

@@ -15,13 +15,13 @@ def evaluation_plot(values: Sequence[float], title: str) -> Picture:
     heights = [copysign(log1p(min(abs(value), top)) / log1p(top), value) for value in values]
     gap = 300 / max(1, len(values) - 1)
     points = [(56 + gap * step, 96 - 60 * height) for step, height in enumerate(heights)]
-    shapes = [text(4, 10, title, 13, "start")]
+    shapes = [text(4, 10, title + " (log scale)" * (top > 1), 13, "start")]
     for y, value in (36, top), (96, 0), (156, -top):
         shapes.append(line((50, y), (362, y), stroke=theme.FAINT, stroke_width=0.5 if value else 1))
         shapes.append(text(44, y, number_text(value), 12, "end", fill=theme.MUTED))
     shapes.append(line(*points, stroke=theme.ACCENT, stroke_width=2))
     shapes += [circle(*at, 2.5, fill=theme.ACCENT, data_point=i) for i, at in enumerate(points)]
-    shapes.append(text(206, 174, f"moves 0 to {len(values) - 1}; log scale", 12, fill=theme.MUTED))
+    shapes.append(text(206, 174, f"moves 0 to {len(values) - 1}", 12, fill=theme.MUTED))
     return Picture(372, 186, shapes, title)
 
 

@@ -22,7 +22,7 @@ def sowing(game: Mancala, state: MancalaState, hole: int) -> tuple[list[BoardPic
         MancalaState(tuple(pits), state.turn), last=hole, highlight=[pit, opposite]
     )
     said = (
-        f" The last stone, in hole {pit}, captured itself and {pits[opposite]} from "
+        f" The last stone fell in empty hole {pit}: a capture of {pits[opposite] + 1}, with "
         f"hole {opposite}."
     )
     return [*frames, *[taken] * 4], said

@@ -16,8 +16,10 @@ from advsearch.search.visits import Log
 class Drawing:
     """A drawn tree. A notebook shows it; `.svg` and `.dot` are its text."""
 
-    def __init__(self, log: Log, labels: Labels | None = None, states: bool = False) -> None:
-        self._spots = outline(log, checked_labels(labels))
+    def __init__(
+        self, log: Log, labels: Labels | None = None, states: bool = False, most: int = MAX_SHOWN
+    ) -> None:
+        self._spots = outline(log, checked_labels(labels), most)
         self._captions = [f"{log.rule}: {counts(log)}.", *_folding(self._spots)]
         tree = tree_picture(self._spots, states=states)
         self._picture = with_legend(tree, self._spots, self._captions)
@@ -75,7 +77,4 @@ def draw(
 def _folding(spots: list[Spot]) -> list[str]:
     if not any(spot.stub for spot in spots):
         return []
-    return [
-        f"A drawing holds {MAX_SHOWN:,} nodes, so the levels below {len(spots[-1].path)} are "
-        "folded: +n counts the nodes searched there."
-    ]
+    return ["The deeper levels do not fit, and are folded: +n counts the nodes searched there."]

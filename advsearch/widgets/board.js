@@ -13,7 +13,7 @@ function board({ model, el }) {
         <p class="adv-muted" data-part="moves"></p>
         <label><input type="checkbox" data-part="thinking"> Show thinking</label>
         <div data-part="analysis"></div>
-        <p class="adv-muted" data-part="saw"></p>
+        <div class="adv-muted" data-part="saw"></div>
         <button data-action="tree">Open this search as a tree</button>
       </div></div>
     <pre class="adv-box adv-bad" data-part="problem" role="alert"></pre>
@@ -45,7 +45,10 @@ function board({ model, el }) {
     const row = make("div", side.name, { class: "adv-row" });
     if (side.depth === null) return row;
     const label = make("label", "depth "), input = make("input", "", { type: "number", min: 1, value: side.depth });
-    input.onchange = () => send("depth", { player, depth: input.value });
+    input.onchange = () => {
+      if (input.value !== String(side.depth)) send("depth", { player, depth: input.value });
+      if (!input.validity.valid || !input.value) input.value = side.depth;
+    };
     label.append(input);
     row.append(label);
     return row;
@@ -72,7 +75,7 @@ function board({ model, el }) {
     parts.moves.textContent = `Moves: ${view.moves.slice(0, view.at).join(", ") || "none yet"}`;
     parts.thinking.checked = view.thinking;
     parts.analysis.innerHTML = view.analysis;
-    say(parts.saw, view.computerSaw);
+    parts.saw.innerHTML = view.computerSaw && `What the computer saw last turn:${view.computerSaw}`;
     say(parts.problem, view.problem);
     say(parts.printed, view.printed && `Your code printed:\n${view.printed}`);
     enable(actions.undo, view.undo);

@@ -10,12 +10,13 @@ import traitlets
 from advsearch.arena.players import Player, human, name_of
 from advsearch.arena.record import Record, ask, check_player
 from advsearch.drawing.boards import drawn_or_printed
+from advsearch.drawing.html import table
 from advsearch.drawing.results import side_name, verdict
 from advsearch.drawing.sowing import sowing
 from advsearch.games import Mancala, arguments
 from advsearch.games.game import AnyGame
 from advsearch.widgets.base import Widget, script, styles
-from advsearch.widgets.board_view import clickable, why_illegal
+from advsearch.widgets.board_view import clickable, move_name, why_illegal
 from advsearch.widgets.opponents import Analysis, sensible_player
 from advsearch.widgets.thinking import Thought
 
@@ -134,10 +135,10 @@ class BoardWidget(Widget):
         game, state = self._game, self._state
         self._states[self._at + 1 :] = [game.result(state, move)]
         self._moves[self._at :] = [move]
-        self._said = f"{side_name(state, game.to_move(state))} played {move}."
+        self._said = f"{side_name(state, game.to_move(state))} played {move_name(state, move)}."
         if self._analysis and not self._is_human(self._at):
-            seen = ", ".join(f"{m}: {value}" for m, value in self._analysis.values.items())
-            self._computer_saw = f"The values before the computer's last move were {seen}."
+            values = self._analysis.values
+            self._computer_saw = table(["Its move", *values], [["Value", *values.values()]])
         if isinstance(game, Mancala):
             frames, happened = sowing(game, state, move)
             self._frames, self._said = [frame.svg() for frame in frames], self._said + happened

@@ -37,6 +37,14 @@ def clickable(game: AnyGame, state: Any, last: Any, values: Mapping[Any, str]) -
     return {"svg": picture.svg("group"), "buttons": buttons}
 
 
+def move_name(state: Any, move: Any) -> str:
+    """A pair of numbers says little, so Nim's and Welter's moves are spelt out."""
+    target = (
+        drawn_or_printed(state, choices=True).targets.get(move) if type(move) is tuple else None
+    )
+    return f"{move}: {target.name}" if target else str(move)
+
+
 def why_illegal(game: AnyGame, state: Any, move: str) -> str:
     if game.is_terminal(state):
         return "The game is over. Undo a move, or start a new game."

@@ -49,7 +49,7 @@ class GameReplay(Widget):
                     "svg": picture.svg(),
                     "said": f"{said} {verdict(game, state)}" if game.is_terminal(state) else said,
                     "note": str(notes.get(number, "")),
-                    "score": f"Now {number_text(scores[number])}",
+                    "score": f"This position scores {number_text(scores[number])}.",
                 }
             )
         self._view = {"frames": frames, "plot": evaluation_plot(scores, title).svg()}

@@ -110,7 +110,7 @@ function searchReplay({ model, el }) {
     parts.tip.textContent = "The ← and → keys step too. " + (view.editable
       ? "Click a node to edit it, or to ask why it was pruned."
       : "Click any node to ask about it.");
-    steps.load(view.steps.length, first ? 0 : Infinity);
+    steps.load(view.steps.length, first && !view.solved ? 0 : Infinity);
     choose(chosen);
   });
   parts.tree.addEventListener("click", (event) => {

@@ -101,7 +101,7 @@ function worksheet({ model, el }) {
       control(tree.edges[i], `Prune the edge from ${view.nodes[node.parent].name} to ${node.name}`);
       snip(tree.edges[i]);
     });
-    parts.table.replaceChildren(make("p", "Type inf and -inf for ∞ and −∞.", { class: "adv-muted" }), ...view.order.map(entries));
+    parts.table.replaceChildren(make("p", "The rows are in the order of the search, and those of leaves are optional. Type inf for ∞.", { class: "adv-muted" }), ...view.order.map(entries));
     paint();
   });
   watch("_feedback", () => {

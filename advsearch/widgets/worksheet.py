@@ -118,7 +118,9 @@ class PracticeSheet(_SheetWidget):
 
     def _on_solution(self) -> None:
         log, labels = self._sheet._solution._log, self._sheet._labels
-        self._feedback = {"solution": replay_view(log, Drawing(log, labels), labels)}
+        self._feedback = {
+            "solution": replay_view(log, Drawing(log, labels), labels) | {"solved": True}
+        }
 
     def _on_reset(self) -> None:
         self._pose(self._sheet, level=self._sheet._level)
@@ -207,7 +209,7 @@ class MarkedSheet(_SheetWidget):
     def _report(self, message: str) -> None:
         missing = missing_parts(self._sheets[self._seed])
         status = (
-            f"Not complete yet. It needs {' and '.join(missing)}." if missing else "✓ Complete."
+            f"Not complete yet. Still needed: {', '.join(missing)}." if missing else "✓ Complete."
         )
         self._feedback = {"html": f'<p class="adv-box">{status} {safe(message or "Saved.")}</p>'}
 

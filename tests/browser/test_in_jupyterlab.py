@@ -108,6 +108,7 @@ def test_a_sheet_is_filled_in_wrongly_and_corrected(lab):
     press(sheet, "check")
     expect(part(sheet, "feedback")).to_contain_text("passed")
     press(sheet, "solution")
+    press(sheet, "first")
     press(sheet, "cut")
     expect(part(sheet, "sentence")).to_contain_text("Cut at C")
     press(sheet, "reset")

@@ -96,7 +96,7 @@ class _Check(SearchCheck):
         self.functions = {True: max_value, False: min_value}
 
     def cases(self) -> list[Case]:
-        cases = [_tree_case(0, (2, 4, (4,)), "spread")]
+        cases = [_tree_case(0, (3, 5, (3,)), "spread")]
         shapes: list[_Shape] = [
             (depth, depth + 2, (2, 3)) for depth in (0, 1, 1, 2, 2, 3, 3, 4, 4)
         ]  # cut off

@@ -8,7 +8,7 @@ from typing import Any
 
 from advsearch.course.checks.cases import SCORES, Case, Run, noise
 from advsearch.course.checks.findings import Findings
-from advsearch.course.checks.running import Budget, attempt
+from advsearch.course.checks.running import Budget, attempt, brief
 from advsearch.course.checks.searches import MOST_LEAVES_SHOWN, SearchCheck
 from advsearch.course.helpers import SYMBOLS
 from advsearch.games.connect4 import COLUMNS, Board, Connect4, discs
@@ -153,6 +153,11 @@ class _Check(SearchCheck):
                     board._budget.spend()
                     run.evaluated += [board._path] * (not run.case.merged)
                 return score(board)
+            run.misscored += [board._path] if isinstance(board, _TracedBoard) else []
+            run.remark = run.remark or (
+                f"On a board where {mover} is to move, it called "
+                f"eval_fn(board, {brief(current_player)}, {brief(max_player)})."
+            )
             wrong_side = max_player != SYMBOLS[run.case.player]
             run.signs.add("wrong-perspective" if wrong_side else "wrong-current-player")
             return noise(discs(board, 0), discs(board, 1), wrong_side) % 19 - 9

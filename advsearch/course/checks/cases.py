@@ -154,6 +154,8 @@ class Run:
     move: Any = None
     evaluated: list[Path] = field(default_factory=list)
     crash: Crash | None = None
+    misscored: list[Path] = field(default_factory=list)  # evaluated with the wrong arguments
+    remark: str = ""
     signs: set[str] = field(default_factory=set)  # mistakes that were seen directly
 
     @cached_property

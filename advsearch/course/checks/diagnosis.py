@@ -56,6 +56,8 @@ def diagnose(judge: Judge) -> list[str]:
 
     if named := likest(even, wrong, SLIPS, STYLES, same_search, judge.sorts):
         return named
+    if any(_shares_throughout(judge.runs, style) for style in STYLES):
+        return ["shared-bounds"]
     if _only_where_games_end(judge, bad):
         return ["no-terminal-test"]
     wrong = {run for run in wrong if judge.faults[run] != "pruning"}
@@ -100,8 +102,7 @@ def _swapped(judge: Judge, bad: list[Run]) -> bool:
     """One move from the leaves, a swap has not yet spoilt the values themselves."""
     if not judge.returns_value:
         gave = [
-            run.returned if isinstance(run.returned, tuple | list) else [run.returned]
-            for run in bad
+            r.returned[:1] if isinstance(r.returned, tuple | list) else [r.returned] for r in bad
         ]
         return share([r.case.root.value in g for r, g in zip(bad, gave, strict=True)]) > 0.9
     shallow = [run for run in bad if run.case.depth <= 1 and not run.crash]
@@ -142,6 +143,18 @@ def _keeps_bounds_between_calls(judge: Judge, bad: list[Run]) -> bool:
     first, again = judge.runs[0], judge.runs[-1]
     wrong = any(judge.faults[run] in ("value", "move") for run in bad)
     return wrong and first.leaves[:1] == again.leaves[:1] and len(first.leaves) != len(again.leaves)
+
+
+def _shares_throughout(runs: list[Run], style: Style) -> bool:
+    """Like a search whose bounds are global, and never set back."""
+    shared, same = [-inf, inf], []
+    for run in runs:
+        order, everywhere = order_of(run.case, run.leaves), ["MAX", "MIN", "max", "min"]
+        imitation = Imitation(order, "shares", everywhere, style, shared=shared)
+        imitation.search(run.case.root, -inf, inf)
+        if not run.case.merged:
+            same.append(set(run.leaves) == {node for node in imitation.values if node.is_leaf})
+    return same[0] and share(same) > 0.9
 
 
 def _never_prunes(judge: Judge, bad: list[Run]) -> bool:

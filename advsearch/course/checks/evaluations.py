@@ -18,6 +18,7 @@ from advsearch.course.checks.cases import noise
 from advsearch.course.checks.findings import Crash, Findings, failed
 from advsearch.course.checks.running import attempt, brief, is_library_search, spying
 from advsearch.course.report import Part, Verbatim
+from advsearch.drawing.results import side_name
 from advsearch.games.game import AnyGame
 from advsearch.search.common import Evaluate, is_number
 
@@ -52,7 +53,7 @@ class EvaluationCheck:
             return self._look_then_play()
         except _NotANumber as error:
             state, player, value = error.args
-            said = f"For player {player} it returned {brief(value)} on this position:"
+            said = f"For {side_name(state, player)} it returned {brief(value)} on this position:"
             return Findings(mistakes=["not-a-number"], parts=[said, Verbatim(state)])
 
     def _look_then_play(self) -> Findings:
@@ -77,13 +78,14 @@ class EvaluationCheck:
                     some,
                     key=lambda s: self._lead(self.references[0], s) * (some[s][0] <= some[s][1]),
                 )
+                first, second = (side_name(state, player) for player in (0, 1))
                 said = (
-                    "Here player 0 is ahead, but your scores are {} for player 0 and {} "
-                    "for player 1:"
+                    f"{first} is ahead here, but you score it {some[state][0]} for {first} and "
+                    f"{some[state][1]} for {second}:"
                 )
                 return Findings(
                     mistakes=["wrong-perspective"],
-                    parts=[said.format(*some[state]), Verbatim(state)],
+                    parts=[said, Verbatim(state)],
                 )
         return self._play(self._advice(ended, going))
 

@@ -38,8 +38,7 @@ MISTAKES = {
         "0 for the player to move?"
     ),
     "returns-in-loop": (
-        "Only the first child is looked at. At what point does a node know enough to "
-        "give its answer?"
+        "Only the first child is looked at. Does a return, or the test for a cut, come too soon?"
     ),
     "last-child-value": (
         "A node reports what its last child gave. Which child would the player choose?"
@@ -67,8 +66,8 @@ MISTAKES = {
         "with the docstring."
     ),
     "wrong-perspective": (
-        "Positions are scored for the wrong side. One player is MAX for the whole search, "
-        "whoever is to move, and it may be either player."
+        "Positions are scored for the wrong side. Every score is from the side of MAX, the "
+        "player that the search or the evaluation is for, whoever is to move."
     ),
     "wrong-current-player": (
         "eval_fn is told the wrong side to move. Its second argument is about the board that it "

@@ -111,6 +111,8 @@ class _Try(Run):
         return nim_end(state) if self.is_nim else node.is_leaf
 
     def _follow_chain(self) -> str:
+        if self.move is None:
+            return "final_node is None. When every move loses, does any beat your starting value?"
         try:
             states = [tuple(s) if isinstance(s, list) else s for s in chain_states(self.move)]
         except ValueError as error:

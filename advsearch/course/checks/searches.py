@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from math import inf
 from types import FrameType
 
@@ -61,6 +62,8 @@ class SearchCheck(ABC):
         fault = next(kind for kind in ("crash", "value", "move", "pruning") if faults[kind])
         run = self._smallest(judge, fault)
         parts = [] if run.crash else self._explain(run, judge, fault)
+        if run.crash and "cannot unpack" in run.crash.message and self.returns_value:
+            parts.append("Every call must return a pair, a leaf's too: its action is None.")
         parts.append(f"Right on {len(runs) - faults.total()} of {len(runs)} cases.")
         return failed(judge.score(), mistakes, parts, run.crash)
 
@@ -115,6 +118,11 @@ class SearchCheck(ABC):
         verdict = f"Expected {expected}. Your code returned {brief(run.returned)}."
         if self.returns_value and run.value is None:
             verdict += " It must be a pair (action, value), with a number as the value."
+        if not self.returns_value and isinstance(run.returned, tuple | list):
+            verdict += " A player returns only the column, not a pair."
+        if any(len(path) > case.depth for path in run.evaluated):
+            verdict += " It searched below the cutoff."
+        verdict = f"{verdict} {run.remark}".strip()
         miss = judge.miss(run, hard=judge.lenient) if fault == "pruning" else None
         if miss:
             verdict += (
@@ -132,6 +140,7 @@ class SearchCheck(ABC):
                 "Here two routes lead to one position. If you store values, some are only bounds."
             )
         elif len(case.leaves) <= 3 * MOST_LEAVES_SHOWN and len(run.evaluated) < 200:
+            run = replace(run, evaluated=run.evaluated + run.misscored)
             parts.append(two_searches(run, self.inner_values(case), miss.child if miss else None))
             parts.append(
                 "The red ring marks the first difference, and the thick edge the move chosen."

@@ -88,7 +88,7 @@ def _worksheet(paths: list[Path], result: Result, for_student: bool) -> Mark:
         if len(missing := missing_parts(given)) == 3:
             return Mark(text="missing: it was opened, but nothing was filled in")
         if for_student:
-            mark = Mark(True, text=f"needs {' and '.join(missing)}" if missing else "complete")
+            mark = Mark(True, text=f"needs {', '.join(missing)}" if missing else "complete")
         else:
             mark = Mark.of(sheet.grade(left, value, end))
             result.points["worksheet"] = round(mark.score * EXERCISES["worksheet"].points, 2)

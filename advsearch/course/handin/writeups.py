@@ -13,6 +13,7 @@ from advsearch.drawing.shapes import printable, safe
 
 _MOST_OUTPUT = 20_000  # characters of one text output
 _NOT_PROSE = re.compile(r"(?m)^.*\*Write here\.\*|^ *#.*")
+_SYMBOLS = {"alpha": "α", "beta": "β", "infty": "∞", "ge": "≥", "geq": "≥", "le": "≤", "leq": "≤"}
 _markdown = mistune.create_markdown(escape=True, plugins=["table"])
 
 
@@ -41,6 +42,11 @@ def _section(document: Document, heading: str) -> Iterator[Cell]:
                 lines.append(line)
         if lines:
             yield cell._replace(text="\n".join(lines))
+
+
+def _plain_maths(formula: re.Match[str]) -> str:
+    """A report loads no scripts, so the few LaTeX symbols of this subject become characters."""
+    return re.sub(r"\\([a-z]+)", lambda name: _SYMBOLS.get(name[1], name[0]), formula[0][1:-1])
 
 
 def _letters(text: str) -> str:
