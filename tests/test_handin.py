@@ -368,3 +368,11 @@ def test_the_cage_match(tmp_path):
     ]
     records = [load_game(tmp_path, "Lazy", "Ada", number) for number in (1, 2)]
     assert [record.game.winner(record.states[-1]) for record in records] == [0, 1]
+
+
+def test_a_write_up_shows_latex_symbols_as_characters():
+    from advsearch.course.handin.documents import Cell, Document
+    from advsearch.course.handin.writeups import write_up
+
+    cell = Cell("markdown", "## Mine\nHere $\\alpha \\ge \\beta$, for $5 or $6.", [])
+    assert "Here α ≥ β, for $5 or $6." in write_up(Document("a", None, [cell]), "Mine")[1]

@@ -26,7 +26,7 @@ def positions(spots: list[Spot], widths: list[float]) -> list[float]:
         graph_attr={"ordering": "out", "nodesep": "0.08", "splines": "none"},
         node_attr={"shape": "box", "fixedsize": "true", "label": ""},
     )
-    if max(Counter(spot.parent for spot in spots).values()) > 200:
+    if max(Counter(spot.parent for spot in spots).values()) * len(spots) > 50_000:
         graph.attr(nslimit="0")  # balancing so wide a fan takes seconds, and _centred will do
     graph.body += [f"{index} [width={width / 72:.3f}]\n" for index, width in enumerate(widths)]
     graph.body += [f"{spot.parent} -> {index}\n" for index, spot in enumerate(spots) if index]

@@ -57,7 +57,8 @@ def _html(cell: Cell) -> str:
     if cell.kind == "code":
         html = f"<pre>{safe(cell.text)}</pre>" if cell.text.strip() else ""
     else:  # a pasted picture is among the outputs
-        html = str(_markdown(printable(re.sub(r"!\[[^\]\n]*\]\(attachment:.*?\)", "", cell.text))))
+        text = re.sub(r"!\[[^\]\n]*\]\(attachment:.*?\)", "", cell.text)
+        html = str(_markdown(printable(re.sub(r"\$[^$\n]*\\[^$\n]*\$", _plain_maths, text))))
     for output in cell.outputs:
         with suppress(AttributeError, TypeError, ValueError):  # a damaged output is left out
             html += _output(output)
