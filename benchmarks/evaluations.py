@@ -24,10 +24,13 @@ def mistakes():
     print(f"strong makes {counts[connect4.strong] / counts[connect4.windows]:.1%} of windows'")
 
 
-def matches(game, pairs):
+def matches(game, pairs, games=GAMES, openings=None):
     for pair in pairs:
         a, b = (adv.alphabeta_player(DEPTH, evaluate) for evaluate in pair)
-        print(adv.match(game, a, b, games=GAMES, seed=SEED, progress=False), flush=True)
+        print(
+            adv.match(game, a, b, games=games, openings=openings, seed=SEED, progress=False),
+            flush=True,
+        )
 
 
 if __name__ == "__main__":
@@ -35,5 +38,7 @@ if __name__ == "__main__":
     for weak in (connect4.win_loss, connect4.columns):
         matches(adv.Connect4(), [(connect4.strong, weak), (connect4.windows, weak)])
     matches(adv.Connect4(), [(connect4.strong, connect4.windows)])
-    matches(adv.Mancala(), [(mancala.strong, mancala.store), (mancala.difference, mancala.store)])
-    matches(adv.Mancala(), [(mancala.strong, mancala.difference)])
+    # Mancala has few openings, so all of them are played, and the score is no sample.
+    every = adv.trace(adv.Mancala(), depth=4, prune=False).evaluated
+    pairs = [(mancala.strong, mancala.store), (mancala.difference, mancala.store)]
+    matches(adv.Mancala(), [*pairs, (mancala.strong, mancala.difference)], 2 * len(every), every)

@@ -50,12 +50,13 @@ def _prospects(state: MancalaState, player: int) -> int:
     pits, holes = state.pits, _holes(state, player)
     score = 10 * pits[holes.stop] + 200 * (2 * pits[holes.stop] > sum(pits))
     for hole in holes:
-        score += 4 * pits[hole]
-        # Whoever runs out of waiting moves must sow across the board, or end the game.
-        if 0 < pits[hole] < holes.stop - hole:
-            score += 2 + 4 * (holes.stop - hole)
+        stones, distance = pits[hole], holes.stop - hole
+        if stones >= distance:
+            score += 4 * (stones - distance + 1)
+        elif stones:  # whoever runs out of these waiting moves must sow across, or end the game
+            score += 5 + 3 * (distance + stones)
     prize = max([1 + taken for _, _, taken in _landings(state, holes)], default=0)
-    return score + prize * (13 if state.turn == player else 4)
+    return score + prize * (10 if state.turn == player else 4)
 
 
 def store_stones(state: MancalaState, player: int) -> list[int]:
