@@ -154,7 +154,7 @@ def _edge(spot: Spot, start: Point, end: Point, moves: bool) -> list[Shape]:
         line(start, end, stroke=colour, stroke_width=weight, stroke_dasharray=dashes, class_="stem")
     ]
     if spot.cut:
-        shapes.append(_cut_mark(start, end, 0.42 if moves else 0.6))
+        shapes.append(_cut_mark(start, end, 0.46 if moves else 0.6))
     if moves:
         (x, y), move = _along(start, end, 0.72), str(spot.path[-1])
         width = text_width(move, 12) + 4
@@ -170,7 +170,7 @@ def _along(start: Point, end: Point, share: float) -> Point:
 def _cut_mark(start: Point, end: Point, share: float) -> Shape:
     """Two strokes across an edge."""
     length = hypot(end[0] - start[0], end[1] - start[1])
-    across_x, across_y = 7 * (start[1] - end[1]) / length, 7 * (end[0] - start[0]) / length
+    across_x, across_y = 5.5 * (start[1] - end[1]) / length, 5.5 * (end[0] - start[0]) / length
     strokes = [
         line(
             (x - across_x, y - across_y),

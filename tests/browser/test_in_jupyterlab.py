@@ -207,3 +207,11 @@ def test_pictures_outlive_the_kernel(lab):
     expect(lab.page.get_by_text("Error displaying widget").first).to_be_hidden()
     export = [sys.executable, "-m", "nbconvert", "--to", "html", "--stdout", lab.folder / name]
     assert subprocess.check_output(export).count(b"data:image/svg+xml;base64,") >= 2
+
+
+def test_the_button_makes_a_hand_in(lab):
+    lab.run('adv.hand_in("minimax")')
+    lab.page.get_by_label("Your name").fill("Zoë Lee")
+    lab.page.get_by_text("Check and pack").click()
+    expect(lab.page.get_by_text("Hand in this file")).to_contain_text("not attempted")
+    assert (lab.folder / "hand-in-Zoë-Lee.zip").exists()
