@@ -216,3 +216,8 @@ def test_the_sample_evaluations_are_the_librarys():
                 assert [course.from_c4_eval(mine)(board, p) for p in (0, 1)] == [
                     theirs(board, p) for p in (0, 1)
                 ]
+
+
+def test_a_score_too_large_for_a_float_is_still_a_number():
+    report = adv.check("mancala_eval", lambda p: lambda state: 10**400 * mancala.store(state, p))
+    assert report.mistakes == [] and "store at depth 4: 50.0%" in str(report)

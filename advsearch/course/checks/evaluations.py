@@ -108,10 +108,7 @@ class EvaluationCheck:
         leads = [
             [self._lead(reference, state) for state in scores] for reference in self.references
         ]
-        favours = [
-            (first > second) - (first < second)
-            for first, second in (map(float, p) for p in scores.values())
-        ]
+        favours = [int(first > second) - int(first < second) for first, second in scores.values()]
         if any(favours):
             agreements = [_agreement(favours, lead) for lead in leads]
             return min(agreements) < -0.55 and max(agreements) < 0.2
