@@ -4,12 +4,11 @@ import pickle
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from contextlib import closing
-from itertools import accumulate
 from math import sqrt
 from typing import Any, NamedTuple
 
 from advsearch.arena.players import Player, name_of
-from advsearch.arena.record import Record, check_player
+from advsearch.arena.record import Record, check_player, record_from_start
 from advsearch.arena.referee import Played, checked_rules, explain, play_all
 from advsearch.games.game import AnyGame
 
@@ -28,10 +27,7 @@ class Match:
 
     def __init__(self, game: AnyGame, names: tuple[str, str], games: list[Played]) -> None:
         self.game, self.names = game, names
-        self.records = [
-            Record(game, moves, list(accumulate(moves, game.result, initial=game.start)), winner)
-            for moves, winner, _ in games
-        ]
+        self.records = [record_from_start(game, moves, winner) for moves, winner, _ in games]
         self.points = points(games)
         self.wins, self.draws, self.losses = map(self.points.count, (1, 0.5, 0))
         self.score = sum(self.points) / len(games)

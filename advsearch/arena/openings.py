@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
-from advsearch.games.connect4 import Connect4
+from advsearch.games.connect4 import Connect4, read_columns
 from advsearch.games.game import AnyGame, legal_move
 from advsearch.search.common import SearchTooLarge
 from advsearch.search.plain import alphabeta
@@ -47,7 +47,7 @@ def given_openings(game: AnyGame, count: int, openings: Iterable[Any]) -> list[O
         if isinstance(openings, str) or not isinstance(opening, Iterable):
             raise ValueError("openings must be a list of move lists, as in [(4, 4), (3,), ()].")
         if isinstance(opening, str) and isinstance(game, Connect4):
-            opening = [int(c) if c.isdecimal() else c for c in opening if c not in ", "]
+            opening = read_columns(opening)
         state, moves = game.start, []
         for move in opening:
             moves.append(legal_move(game, state, move))

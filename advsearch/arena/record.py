@@ -1,6 +1,7 @@
 """One game between two players, and its record."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 from types import FunctionType
 from typing import Any
 
@@ -29,6 +30,16 @@ class Record:
 
     def __repr__(self) -> str:
         return f"Record({self.game!r:.200}, moves={self.moves}, winner={self.winner})"
+
+
+def record_from_start(game: AnyGame, moves: list[Any], winner: int | None) -> Record:
+    """The record of stored moves. The winner is given, as a forfeit leaves the game unfinished."""
+    return Record(game, moves, list(accumulate(moves, game.result, initial=game.start)), winner)
+
+
+def check_length(moves: list[Any]) -> None:
+    if len(moves) >= MAX_MOVES:
+        raise ValueError(f"No end after {MAX_MOVES:,} moves. Check that the game always ends.")
 
 
 def outcome(record: Record) -> str:
@@ -68,8 +79,7 @@ def play(game: AnyGame, first: Player, second: Player, *, state: Any = None) -> 
     check_player(first, "first")
     check_player(second, "second")
     while not game.is_terminal(state):
-        if len(moves) == MAX_MOVES:
-            raise ValueError(f"No end after {MAX_MOVES:,} moves. Check that the game always ends.")
+        check_length(moves)
         moves.append(ask((first, second)[game.to_move(state)], game, state))
         states.append(state := game.result(state, moves[-1]))
     return Record(game, moves, states, game.winner(state))

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from advsearch.arena.openings import Opening, given_openings, random_openings
 from advsearch.arena.players import Player
 from advsearch.arena.progress import progress_bar
-from advsearch.arena.record import MAX_MOVES
+from advsearch.arena.record import check_length
 from advsearch.arena.seats import Seat, TimedSeat
 from advsearch.arena.worker import Stopped, own_line
 from advsearch.games import arguments
@@ -170,8 +170,7 @@ def _play_one(rules: Rules, opening: Opening, seats: tuple[Any, Any], seed: str)
     while not game.is_terminal(state):
         if rules.run in _abandoned:
             raise InterruptedError("The match was interrupted.")
-        if len(moves) >= MAX_MOVES:
-            raise ValueError(f"No end after {MAX_MOVES:,} moves. Check that the game always ends.")
+        check_length(moves)
         mover = game.to_move(state)
         move = seats[mover].move(state, f"{seed} {len(moves)}")
         if isinstance(move, Stopped):

@@ -28,6 +28,10 @@ class NewerFormat(ValueError):
     """The file comes from a later advsearch, and must be left alone."""
 
 
+def _empty() -> Answers:
+    return {"format": FORMAT, "results": {}, "worksheet_seed": None, "worksheets": {}}
+
+
 def is_workbook(folder: Path) -> bool:
     """Does the folder hold a course notebook? A renamed one is known by its metadata."""
     notebooks = [path for path in folder.glob("*.ipynb") if path.is_file()]
@@ -39,12 +43,10 @@ def is_workbook(folder: Path) -> bool:
 def read(path: Path) -> Answers:
     """The file's contents, with every section present. A damaged file is a ValueError."""
     try:
-        answers: Any = (
-            json.loads(read_text(path, megabytes=20)) if path.exists() else {"format": FORMAT}
-        )
+        answers: Any = json.loads(read_text(path, megabytes=20)) if path.exists() else _empty()
         if answers["format"] > FORMAT:
             raise NewerFormat(f"{path.name} was written by a newer advsearch. Upgrade to use it.")
-        answers = {"results": {}, "worksheet_seed": None, "worksheets": {}, **answers}
+        answers = _empty() | answers
         whole = (
             all(0 <= r["score"] <= 1 and r["passed"] in (0, 1) for r in answers["results"].values())
             and all(map(_is_sheet, answers["worksheets"].values()))
@@ -70,7 +72,7 @@ def update(folder: Path, change: Callable[[Answers], None] | None = None) -> tup
     from filelock import FileLock
 
     path, message = folder / FILE_NAME, ""
-    answers = {"format": FORMAT, "results": {}, "worksheet_seed": None, "worksheets": {}}
+    answers = _empty()
     try:
         if not is_workbook(folder):
             return answers, ""

@@ -101,6 +101,11 @@ def discs(board: Board, player: int) -> int:
     return board._filled ^ board._waiting if player == board._turn else board._waiting
 
 
+def read_columns(digits: str) -> list[Any]:
+    """The moves in "4453". Anything but a digit is kept, so that its error can name it."""
+    return [int(c) if c.isdecimal() else c for c in "".join(digits.split()) if c != ","]
+
+
 class Connect4(Game[Board, int]):
     """A move is a column, 1 to 7. Four in a row, a column or a diagonal wins."""
 
@@ -120,7 +125,4 @@ class Connect4(Game[Board, int]):
 
     def after(self, moves: Iterable[int] | str) -> Board:
         """The board after these moves, which may be digits in a string: after("4453")."""
-        columns: Iterable[Any] = moves
-        if isinstance(moves, str):
-            columns = [int(c) if c.isdecimal() else c for c in "".join(moves.split()) if c != ","]
-        return super().after(columns)
+        return super().after(read_columns(moves) if isinstance(moves, str) else moves)

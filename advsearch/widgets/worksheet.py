@@ -19,9 +19,8 @@ from advsearch.drawing.trees import Drawing
 from advsearch.widgets.base import Widget, script, styles
 from advsearch.widgets.search_replay import replay_view
 
-Answer = dict[
-    str, Any
-]  # pruned: [index], value: text, leaf: index or None, table: {index: [3 texts]}
+# pruned: [index], value: text, leaf: index or None, table: {index: [α, β, value]}
+Answer = dict[str, Any]
 
 
 class Worksheet(worksheet.Worksheet):

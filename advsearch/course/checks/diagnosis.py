@@ -51,7 +51,7 @@ def diagnose(judge: Judge) -> list[str]:
 
     def same_search(run: Run, imitation: Imitation, mistake: str) -> bool:
         leaves = run.searched_leaves if judge.sorts else run.leaves
-        same_leaves = set(leaves) == {node for node in imitation.values if node.is_leaf}
+        same_leaves = set(leaves) == imitation.leaves
         return same_leaves and same_result(run, imitation, mistake)
 
     if named := likest(even, wrong, SLIPS, STYLES, same_search, judge.sorts):
@@ -153,7 +153,7 @@ def _shares_throughout(runs: list[Run], style: Style) -> bool:
         imitation = Imitation(order, "shares", everywhere, style, shared=shared)
         imitation.search(run.case.root, -inf, inf)
         if not run.case.merged:
-            same.append(set(run.leaves) == {node for node in imitation.values if node.is_leaf})
+            same.append(set(run.leaves) == imitation.leaves)
     return same[0] and share(same) > 0.9
 
 

@@ -64,6 +64,10 @@ class Imitation:
     shared: list[float] = field(default_factory=lambda: [-inf, inf])
     last_set: Any = None
 
+    @property
+    def leaves(self) -> set[Node]:
+        return {node for node in self.values if node.is_leaf}
+
     def children(self, node: Node) -> list[Node]:
         entered = self.order.get(node, [])
         return entered + [child for child in node.children.values() if child not in entered]

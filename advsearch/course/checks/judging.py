@@ -1,6 +1,5 @@
 """Decides whether a search was right, by its behaviour alone."""
 
-from collections.abc import Iterator
 from math import inf
 from typing import Any, NamedTuple
 
@@ -17,7 +16,7 @@ class Miss(NamedTuple):
     beta: float
 
 
-def misses(case: Case, leaves: list[Node], *, hard: bool = False) -> Iterator[Miss]:
+def misses(case: Case, leaves: list[Node], *, hard: bool = False) -> list[Miss]:
     """Where the leaves already seen, in the search's own order, gave α ≥ β.
 
     Fail-hard code knows less: what an inner node returns stays inside the window.
@@ -43,7 +42,7 @@ def misses(case: Case, leaves: list[Node], *, hard: bool = False) -> Iterator[Mi
         return low, high
 
     known_range(case.root, case.alpha, case.beta)
-    return iter(found)
+    return found
 
 
 def value_fits(value: Any, true: float, alpha: float, beta: float) -> bool:

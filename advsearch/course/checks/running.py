@@ -12,7 +12,7 @@ from advsearch.arena.child import describe
 from advsearch.arena.worker import tell
 from advsearch.course.checks.findings import Crash
 
-SECONDS_IN_ALL = 8  # of CPU time, so the machine's load does not matter
+SECONDS_IN_ALL = 8  # of CPU time, so waiting for a core costs nothing
 
 
 class Runaway(BaseException):

@@ -5,11 +5,11 @@ import pickle
 from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
-from itertools import accumulate, combinations
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from advsearch.arena.record import Record
+from advsearch.arena.record import Record, record_from_start
 from advsearch.arena.tournaments import Tournament, tournament
 from advsearch.course.exercises import Exercise
 from advsearch.course.handin import classes, pages
@@ -76,9 +76,7 @@ def load_game(folder: str | Path, a: str, b: str, number: int = 1) -> Record:
             raise ValueError("A newer advsearch wrote these games. Upgrade to read them.")
         for one in map(json.loads, file):
             if {one["first"], one["second"]} == {a, b} and one["number"] == number:
-                game = Mancala()
-                states = list(accumulate(one["moves"], game.result, initial=game.start))
-                return Record(game, one["moves"], states, one["winner"])
+                return record_from_start(Mancala(), one["moves"], one["winner"])
     raise ValueError(
         f"There is no game {number} of {a!r} and {b!r}. Take two ranked names from standings.csv."
     )
