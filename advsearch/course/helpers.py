@@ -163,11 +163,16 @@ class state_counter:  # noqa: N801 (it is used as a function)
         return children
 
 
+def is_pair(value: Any) -> bool:
+    """Students may write a list where an exercise asks for a tuple."""
+    return isinstance(value, tuple | list) and len(value) == 2
+
+
 def chain_states(final_node: Any) -> list[Any]:
     """The states from the root to a node, which is a pair (state, parent_node)."""
     states: list[Any] = []
     while final_node is not None:
-        if not isinstance(final_node, tuple | list) or len(final_node) != 2 or len(states) > 10_000:
+        if not is_pair(final_node) or len(states) > 10_000:
             raise ValueError(
                 f"Following the parents from final_node reaches {final_node!r:.60}. Each node "
                 "must be a pair (state, parent_node), and the root's parent must be None."
@@ -181,7 +186,7 @@ def game_in_words(result: tuple[int, Any], game: str = "nim") -> str:
     """What your minimax returned, (value, final_node), told as a game of "nim" or "welter"."""
     if game not in ("nim", "welter"):
         raise ValueError(f'game must be "nim" or "welter", not {game!r}.')
-    if not isinstance(result, tuple | list) or len(result) != 2:
+    if not is_pair(result):
         raise ValueError(f"minimax must return a pair (value, final_node), not {result!r:.60}.")
     if result[1] is None:
         raise ValueError("final_node is None, so there is no game to tell. adv.check can say more.")

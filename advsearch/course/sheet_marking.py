@@ -8,7 +8,7 @@ from advsearch.course.problems import leaves_searched
 from advsearch.course.report import Part, Report
 from advsearch.games.tree_text import number_or_none
 from advsearch.search.common import Path
-from advsearch.search.story import Narrator, Step, steps
+from advsearch.search.story import Narrator, Step, side, steps
 from advsearch.search.tracing import trace
 from advsearch.search.visits import number_text, window_text
 
@@ -96,7 +96,7 @@ class Marker:
         if step.kind == "cut":
             why = Narrator(self.log, self.name).reason(step)
             return f"{self.moment(step)} {why}, so {self.name[child]} is pruned."
-        test = f"α {'>' if self.log.strict else '≥'} β"
+        test = f"α {self.log.cut_sign} β"
         return f"{self.moment(step)} {test} does not hold, so {self.name[child]} is searched."
 
     def value_hint(self) -> str:
@@ -114,9 +114,8 @@ class Marker:
         for length in range(len(end)):
             parent, child = self.nodes[end[:length]], self.nodes[end[: length + 1]]
             if child.value != parent.value:
-                mover = "MAX" if parent.is_max else "MIN"
                 return (
-                    f"at {self.name[parent.path]}, {mover} can do better than "
+                    f"at {self.name[parent.path]}, {side(parent)} can do better than "
                     f"{self.name[child.path]}."
                 )
         return ""

@@ -8,6 +8,7 @@ from typing import Any
 
 from advsearch.arena.players import name_of
 from advsearch.course.attempts import first_blank
+from advsearch.course.helpers import is_pair
 from advsearch.games import arguments
 from advsearch.games.game import AnyGame
 from advsearch.search.common import NO_LIMIT, Evaluate, Search, is_number, too_deep
@@ -61,7 +62,7 @@ def follow(function: Any, search: Search, alpha: float = -inf, beta: float = inf
         returned = function(search.game, search.root, depth, follower.evaluate, alpha, beta)
     finally:
         sys.setprofile(before)
-    if not (isinstance(returned, tuple | list) and len(returned) == 2 and is_number(returned[1])):
+    if not (is_pair(returned) and is_number(returned[1])):
         raise ValueError(
             f"{name_of(function)} returned {returned!r:.60}, but it must return a pair "
             "(action, value). adv.check can say more."

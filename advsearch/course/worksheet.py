@@ -18,6 +18,7 @@ from advsearch.games import Game, Tree, arguments
 from advsearch.games.game import AnyGame
 from advsearch.games.tree_text import read_number
 from advsearch.search.common import Path, SearchTooLarge, is_number
+from advsearch.search.story import side
 from advsearch.search.tracing import trace
 
 MAX_NODES = 200
@@ -33,17 +34,17 @@ class Worksheet:
     """
 
     def __init__(self, tree: Any, *, root: str | None = None, strict: bool = False) -> None:
-        side = Tree(0, "max" if root is None else root).root
+        top = Tree(0, "max" if root is None else root).root
         if isinstance(tree, str):
-            tree = Tree.parse(tree, side)
+            tree = Tree.parse(tree, top)
         elif isinstance(tree, Tree):
-            tree = tree if root is None else Tree(tree.nested, side)
+            tree = tree if root is None else Tree(tree.nested, top)
         elif not isinstance(tree, Game | type):
-            tree = Tree(tree, side)
+            tree = Tree(tree, top)
         start = arguments.starting_state(tree, None)
         player = tree.max_player(start)
         if root is not None:
-            player = tree.to_move(start) if side == "max" else 1 - tree.to_move(start)
+            player = tree.to_move(start) if top == "max" else 1 - tree.to_move(start)
         try:
             self._whole = trace(tree, prune=False, player=player, max_nodes=MAX_NODES)._log
         except SearchTooLarge:
@@ -112,10 +113,7 @@ class Worksheet:
 
     @property
     def _instructions(self) -> str:
-        first, test = (
-            "MAX" if self._whole.root.is_max else "MIN",
-            ">" if self._solution._log.strict else "≥",
-        )
+        first, test = side(self._whole.root), self._solution._log.cut_sign
         return (
             f"{first} moves first. Search the children from left to right, and prune "
             f"when α {test} β."

@@ -102,7 +102,8 @@ class Highlighted:
         return drawn_or_printed(self.state, highlight=self.cells).svg()
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        return {"image/svg+xml": self.svg, "text/html": styled(self.svg)}
+        svg = self.svg
+        return {"image/svg+xml": svg, "text/html": styled(svg)}
 
     def __repr__(self) -> str:
         return f"{self.state}\nhighlighted: {sorted(self.cells)}"

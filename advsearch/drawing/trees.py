@@ -1,6 +1,7 @@
 """`draw`: a picture of a search."""
 
 import os
+from functools import cached_property
 from pathlib import Path
 
 from advsearch.drawing.html import styled, zoomable
@@ -24,7 +25,7 @@ class Drawing:
         tree = tree_picture(self._spots, states=states)
         self._picture = with_legend(tree, self._spots, self._captions)
 
-    @property
+    @cached_property
     def svg(self) -> str:
         return self._picture.svg()
 
@@ -50,9 +51,8 @@ class Drawing:
             paper.save_pdf([self._picture], path)
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        svg = self.svg
-        html = styled(zoomable(svg, self._picture.width))
-        return {"text/plain": repr(self), "image/svg+xml": svg, "text/html": html}
+        html = styled(zoomable(self.svg, self._picture.width))
+        return {"text/plain": repr(self), "image/svg+xml": self.svg, "text/html": html}
 
     def __repr__(self) -> str:
         return " ".join(self._captions)

@@ -23,7 +23,7 @@ LINES = tuple(  # the 69 ways to get four in a row
     if (column + 3 * across, row + 3 * up) in BIT
 )
 
-_BOTTOM_ROW = sum(BIT[column, 1] for column in COLUMNS)
+BOTTOM = sum(BIT[column, 1] for column in COLUMNS)
 _TOP_ROW = sum(BIT[column, 6] for column in COLUMNS)
 _OPEN_COLUMNS = {  # the filled cells of the top row -> the legal moves
     sum(tops): [column for column, top in zip(COLUMNS, tops, strict=True) if not top]
@@ -45,7 +45,7 @@ class Board:
     def _drop(self, column: int) -> "Board":
         filled = self._filled
         try:
-            disc = (filled + _BOTTOM_ROW) & COLUMN_BITS[column]  # the carry finds the free cell
+            disc = (filled + BOTTOM) & COLUMN_BITS[column]  # the carry finds the free cell
         except (KeyError, TypeError):
             disc = 0
         if not disc or self._winner is not None:

@@ -3,9 +3,9 @@
 from operator import mul
 
 from advsearch.games.arguments import player_number
-from advsearch.games.connect4 import COLUMN_BITS, Board, Connect4, discs
+from advsearch.games.connect4 import BOTTOM, COLUMN_BITS, Board, Connect4, discs
 from advsearch.search import connect4_bits as bits
-from advsearch.search.connect4_bits import BOTTOM, CELLS, EVEN_ROWS, ODD_ROWS
+from advsearch.search.connect4_bits import CELLS, EVEN_ROWS, ODD_ROWS
 
 _GAME = Connect4()
 _SURE = 900

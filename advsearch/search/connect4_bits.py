@@ -3,10 +3,9 @@
 A shift by 1 steps up a column, by 7 along a row, and by 6 or 8 along a diagonal.
 """
 
-from advsearch.games.connect4 import BIT, COLUMN_BITS
+from advsearch.games.connect4 import BIT, BOTTOM, COLUMN_BITS
 
 CELLS = sum(BIT.values())
-BOTTOM = sum(bit for (_, row), bit in BIT.items() if row == 1)
 ODD_ROWS = BOTTOM | BOTTOM << 2 | BOTTOM << 4
 EVEN_ROWS = ODD_ROWS << 1
 

@@ -119,7 +119,7 @@ class Narrator:
         alpha, beta = number_text(step.alpha), number_text(step.beta)
         if step.alpha < step.beta:
             return f"your code stops although α = {alpha} is still below β = {beta}"
-        test = f"α = {alpha} {'>' if self.log.strict else '≥'} β = {beta}"
+        test = f"α = {alpha} {self.log.cut_sign} β = {beta}"
         if source is None:
             return f"{side(visit)} can do no better than {alpha if visit.is_max else beta} ({test})"
         there = self.name(source.path)

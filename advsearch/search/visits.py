@@ -68,12 +68,17 @@ class Log:
     watched: bool = False  # a student's code, which may follow any rule or none
 
     @property
+    def cut_sign(self) -> str:
+        """What stands between α and β in the test for a cut."""
+        return ">" if self.strict else "≥"
+
+    @property
     def rule(self) -> str:
         if self.watched:
             return "Your code's search"
         if not self.prune:
             return "Minimax, no pruning"
-        return f"Alpha-beta, pruning when α {'>' if self.strict else '≥'} β"
+        return f"Alpha-beta, pruning when α {self.cut_sign} β"
 
 
 def number_text(value: float) -> str:

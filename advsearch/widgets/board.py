@@ -57,6 +57,11 @@ class BoardWidget(Widget):
     def _state(self) -> Any:
         return self._states[self._at]
 
+    @property
+    def _watching(self) -> bool:
+        """Do only computers play?"""
+        return human not in self._players
+
     def _is_human(self, at: int) -> bool:
         state = self._states[at]
         return (
@@ -80,9 +85,7 @@ class BoardWidget(Widget):
     def _stops(self) -> list[int]:
         """Where undo and redo may land: a person's turns, or any if only computers play."""
         every = range(len(self._states))
-        return [
-            i for i in every if human not in self._players or self._is_human(i) or i == every[-1]
-        ]
+        return [i for i in every if self._watching or self._is_human(i) or i == every[-1]]
 
     def _on_undo(self) -> None:
         self._jump(max((i for i in self._stops() if i < self._at), default=self._at), pause=True)
@@ -113,7 +116,7 @@ class BoardWidget(Widget):
         self._go_on()
 
     def _on_step(self) -> None:
-        self._paused, self._problem = human not in self._players, ""
+        self._paused, self._problem = self._watching, ""
         self._go_on(step=True)
 
     def _on_tree(self) -> None:
@@ -122,12 +125,12 @@ class BoardWidget(Widget):
             self._go_on()
 
         if self._analysis:
-            self._paused = human not in self._players
+            self._paused = self._watching
             self._think(self._analysis.tree_html, show, "The tree could not be drawn.")
             self._redraw("Drawing the tree…")
 
     def _jump(self, at: int, pause: bool = False) -> None:
-        self._at, self._paused = at, pause and human not in self._players
+        self._at, self._paused = at, pause and self._watching
         self._said = self._computer_saw = ""
         self._changed()
 
@@ -231,7 +234,7 @@ class BoardWidget(Widget):
             "at": self._at,
             "undo": stops[0] < self._at,
             "redo": stops[-1] > self._at,
-            "watching": human not in self._players,
+            "watching": self._watching,
             "paused": self._paused,
             "thinking": self._show_thinking,
             "analysis": self._analysis.html() if self._analysis else "",

@@ -7,7 +7,7 @@ from typing import Any
 from advsearch.arena.players import human, name_of
 from advsearch.arena.record import Record, play
 from advsearch.course.attempts import first_blank
-from advsearch.course.helpers import chain_states, from_c4_player, nim_children, nim_end
+from advsearch.course.helpers import chain_states, from_c4_player, is_pair, nim_children, nim_end
 from advsearch.games import Connect4, Nim, Welter, arguments
 from advsearch.games.game import AnyGame
 from advsearch.search.tracing import NotAttempted
@@ -56,7 +56,7 @@ def _against(
 
     def player(game: AnyGame, state: Any) -> Any:
         result = minimax(getattr(state, part), children, end)
-        if not isinstance(result, tuple | list) or len(result) != 2:
+        if not is_pair(result):
             raise ValueError(f"minimax must return (value, final_node), not {result!r:.60}.")
         chosen = [tuple(step) for step in chain_states(result[1])[1:2]]
         for move, child in game.successors(state):

@@ -68,7 +68,7 @@ def replay_view(log: Log, drawing: Drawing, labels: Labels | None) -> dict[str, 
 
 def _pseudocode(log: Log) -> list[tuple[str, str]]:
     """Each line, with the kind of step that lights it up."""
-    window, test = (", α, β" if log.prune else ""), (">" if log.strict else "≥")
+    window, test = (", α, β" if log.prune else ""), log.cut_sign
     code = [
         ("enter", f"def value(node{window}):"),
         ("leaf", "  if node is a leaf: return its score"),

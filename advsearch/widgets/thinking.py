@@ -8,10 +8,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from advsearch.arena.child import describe
+from advsearch.arena.child import MAX_PRINTED, describe
 from advsearch.arena.worker import own_line
-
-_MOST_PRINTED = 2000
 
 
 class _Dropped(BaseException):
@@ -62,7 +60,7 @@ def _collect_prints() -> None:
         thread = threading.current_thread()
         if not isinstance(thread, Thought):
             return write(text)
-        thread.printed += text[: _MOST_PRINTED - len(thread.printed)]
+        thread.printed += text[: MAX_PRINTED - len(thread.printed)]
         return len(text)
 
     if getattr(write, "__name__", "") != sorted_by_thread.__name__:

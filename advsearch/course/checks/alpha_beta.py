@@ -13,6 +13,7 @@ from advsearch.course.checks.findings import Findings
 from advsearch.course.checks.judging import Judge
 from advsearch.course.checks.running import Budget, attempt
 from advsearch.course.checks.searches import MOST_LEAVES_SHOWN, SearchCheck
+from advsearch.course.helpers import is_pair
 from advsearch.course.watching import follow
 from advsearch.games import Barranca, Nim
 from advsearch.games.game import AnyGame, Game, legal_move
@@ -39,7 +40,7 @@ class _Disguised(Game[tuple[int, int], Any]):
 
     def _real(self, state: Any) -> Any:
         self._budget.spend()
-        if not (isinstance(state, tuple | list) and len(state) == 2 and state[0] == self._serial):
+        if not (is_pair(state) and state[0] == self._serial):
             raise TypeError(f"{state!r:.40} is not a state. successors gives pairs (move, state).")
         return self._states[state[1]]
 
@@ -142,7 +143,7 @@ class _Check(SearchCheck):
         game, function = _Disguised(run), self.functions[case.root.is_max]
         arguments = (game, game.start, case.depth, game._evaluate, case.alpha, case.beta)
         run.returned, run.crash = attempt(lambda: function(*arguments), run.given)
-        if isinstance(run.returned, tuple | list) and len(run.returned) == 2:
+        if is_pair(run.returned):
             run.move, run.value = run.returned
         return run
 

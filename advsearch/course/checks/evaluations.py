@@ -58,14 +58,12 @@ class EvaluationCheck:
 
     def _look_then_play(self) -> Findings:
         scores: Scores = {}
-        forbidden: list[bool] = []
         for state in self._positions():
             both = partial(lambda s: (self.evaluate(s, 0), self.evaluate(s, 1)), state)
-            with spying(lambda frame: forbidden.append(_is_forbidden(frame))):
+            with spying(_is_forbidden) as forbidden:
                 scores[state], crash = attempt(both, str(state))
-            if any(forbidden):
+            if forbidden:
                 return Findings(mistakes=["uses-library"])
-            forbidden.clear()
             if crash:
                 return failed(0, [], [], crash)
             for player in (0, 1):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from advsearch.arena.worker import Frames
-from advsearch.course.report import Part
+from advsearch.course.report import Part, Verbatim
 
 MISTAKES = {
     "no-pruning": (
@@ -126,6 +126,10 @@ class Findings:
 
 def share(outcomes: list[bool]) -> float:
     return sum(outcomes) / len(outcomes) if outcomes else 0.0
+
+
+def counterexample(given: str) -> list[Part]:
+    return ["The smallest input found where it goes wrong:", Verbatim(given)]
 
 
 def failed(score: float, mistakes: list[str], parts: list[Part], crash: Crash | None) -> Findings:

@@ -7,13 +7,13 @@ from typing import Any
 
 from advsearch.course.checks.cases import Case, Node, RandomTree, Run
 from advsearch.course.checks.diagnosis import WRONG_VALUES, likest
-from advsearch.course.checks.findings import Findings, failed, share
+from advsearch.course.checks.findings import Findings, counterexample, failed, share
 from advsearch.course.checks.imitations import Style
 from advsearch.course.checks.pictures import picture
 from advsearch.course.checks.running import Budget, attempt, brief, is_library_search, spying
 from advsearch.course.checks.searches import MOST_LEAVES_SHOWN
-from advsearch.course.helpers import chain_states, nim_children, nim_end
-from advsearch.course.report import Part, Verbatim
+from advsearch.course.helpers import chain_states, is_pair, nim_children, nim_end
+from advsearch.course.report import Part
 from advsearch.games import Nim
 from advsearch.search.common import is_number
 from advsearch.search.visits import number_text
@@ -29,8 +29,7 @@ def check(minimax: Callable[..., Any]) -> Findings:
     games += [RandomTree(seed, 2 + seed % 4, (0, 1, 2, 2, 3)) for seed in range(120)]
     cases = [Case(game, game.start, 99, partial(game.utility, player=0)) for game in games]
     runs = [_Try(minimax, case) for case in cases]
-    used: list[bool] = []
-    with spying(lambda frame: used.append(True) if is_library_search(frame) else None):
+    with spying(is_library_search) as used:
         for case in cases[3::20]:
             _Try(minimax, case)
     if used:
@@ -85,7 +84,7 @@ class _Try(Run):
         self.returned, self.crash = attempt(
             lambda: minimax(start, self._children, self._end), self.given
         )
-        if isinstance(self.returned, tuple | list) and len(self.returned) == 2:
+        if is_pair(self.returned):
             self.value, self.move = self.returned
         self.chain: list[Node] = []
         self.chain_fault = self._follow_chain()
@@ -160,11 +159,7 @@ def _explain(run: _Try) -> list[Part]:
     verdict = (
         f"Expected the value {number_text(root.value)}. Your code returned {brief(run.returned)}."
     )
-    parts: list[Part] = [
-        "The smallest input found where it goes wrong:",
-        Verbatim(run.given),
-        verdict,
-    ]
+    parts = [*counterexample(run.given), verdict]
     marked = root
     if run.value == root.value:
         parts.append(run.chain_fault)

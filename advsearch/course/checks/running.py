@@ -51,11 +51,17 @@ def attempt(call: Callable[[], Any], given: str) -> tuple[Any, Crash | None]:
 
 
 @contextmanager
-def spying(notice: Callable[[FrameType], None]) -> Iterator[None]:
-    """Pass each Python call in the block to `notice`."""
-    sys.setprofile(lambda frame, event, _: notice(frame) if event == "call" else None)
+def spying(sign_in: Callable[[FrameType], Any]) -> Iterator[set[Any]]:
+    """Show each Python call in the block to `sign_in`, and collect the signs that it finds."""
+    signs = set()
+
+    def notice(frame: FrameType, event: str, _: Any) -> None:
+        if event == "call" and (sign := sign_in(frame)):
+            signs.add(sign)
+
+    sys.setprofile(notice)
     try:
-        yield
+        yield signs
     finally:
         sys.setprofile(None)
 

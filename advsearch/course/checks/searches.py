@@ -9,11 +9,11 @@ from types import FrameType
 
 from advsearch.course.checks.cases import Case, Node, Run
 from advsearch.course.checks.diagnosis import diagnose
-from advsearch.course.checks.findings import Findings, failed
+from advsearch.course.checks.findings import Findings, counterexample, failed
 from advsearch.course.checks.judging import Judge
 from advsearch.course.checks.pictures import two_searches
 from advsearch.course.checks.running import brief, is_library_search, out_of_time, spying
-from advsearch.course.report import Part, Verbatim
+from advsearch.course.report import Part
 from advsearch.course.watching import window_of
 from advsearch.search.visits import number_text, path_text
 
@@ -78,18 +78,19 @@ class SearchCheck(ABC):
         return runs
 
     def _look_inside(self, cases: list[Case]) -> list[str]:
-        seen = set()
-
-        def notice(frame: FrameType) -> None:
+        def sign_in(frame: FrameType) -> str | None:
             if is_library_search(frame):
-                seen.add("uses-library")
-            elif finite and frame.f_code.co_argcount > 2 and window_of(frame) == (inf, -inf):
-                seen.add("bounds-swapped")
+                return "uses-library"
+            if finite and frame.f_code.co_argcount > 2 and window_of(frame) == (inf, -inf):
+                return "bounds-swapped"
+            return None
 
+        seen = set()
         for case in cases:
             finite = case.kind not in ("infinite", "lost") and not case.ends
-            with spying(notice):
+            with spying(sign_in) as signs:
                 self.run(case)
+            seen |= signs
         return sorted(seen)
 
     def _smallest(self, judge: Judge, fault: str) -> Run:
@@ -130,11 +131,7 @@ class SearchCheck(ABC):
                 f"leaves that it had seen gave α = {number_text(miss.alpha)} > "
                 f"β = {number_text(miss.beta)} there."
             )
-        parts: list[Part] = [
-            "The smallest input found where it goes wrong:",
-            Verbatim(run.given),
-            verdict,
-        ]
+        parts = [*counterexample(run.given), verdict]
         if case.merged:
             parts.append(
                 "Here two routes lead to one position. If you store values, some are only bounds."

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from itertools import combinations, islice
 from typing import Any
 
-from advsearch.course.checks.findings import Crash, Findings, failed, share
+from advsearch.course.checks.findings import Crash, Findings, counterexample, failed, share
 from advsearch.course.checks.running import attempt, brief, in_module, spying
-from advsearch.course.report import Part, Verbatim
+from advsearch.course.report import Part
 from advsearch.drawing.boards import board_picture
 from advsearch.games import Welter
 
@@ -44,8 +44,7 @@ def check(w_children: Callable[..., Any], w_end: Callable[..., Any]) -> Findings
     if any(isinstance(child, list) for child in made):
         moves += [_try_children(w_children, list(coins)) for coins in _STATES]
         ends += [_try_end(w_end, list(coins)) for coins in _STATES]
-    used: list[bool] = []
-    with spying(lambda frame: used.append(True) if in_module(frame, "games.welter") else None):
+    with spying(lambda frame: in_module(frame, "games.welter")) as used:
         attempt(lambda: (list(w_children((4, 1))), w_end((4, 1))), "the coins (4, 1)")
     if used:
         return Findings(mistakes=["uses-library"])
@@ -125,9 +124,4 @@ def _explain(first: _Try) -> list[Part]:
     verdict += " It also changed the list that it was given." * ("mutates-state" in first.signs)
     board = board_picture(Welter(first.coins).start)
     figures: list[Part] = [[("The position", board)]] if board else []
-    return [
-        "The smallest input found where it goes wrong:",
-        Verbatim(first.given),
-        *figures,
-        verdict,
-    ]
+    return [*counterexample(first.given), *figures, verdict]
