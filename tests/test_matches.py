@@ -93,6 +93,12 @@ def test_bad_options_say_what_to_do(options, advice):
         match(adv.Connect4(), lazy, lazy, **options)
 
 
+@pytest.mark.parametrize("option", ["games", "max_depth"])
+def test_a_whole_number_may_be_written_as_a_float(option):
+    play = functools.partial(match, adv.Connect4(), adv.alphabeta_player(2.0), lazy, games=4)
+    assert play(**{option: 2.0}).records == play(**{option: 2}).records
+
+
 @pytest.mark.parametrize("seconds", [None, 5])
 def test_a_foul_forfeits_one_game(seconds):
     def fails_as_o(game, state):

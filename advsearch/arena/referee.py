@@ -47,12 +47,13 @@ def checked_rules(
     game: Any, games: Any, openings: Any, seed: Any, seconds: Any, max_depth: Any
 ) -> Rules:
     start = arguments.starting_state(game, None)
-    if arguments.whole_number(games, "games", least=2) % 2:
+    games = arguments.whole_number(games, "games", least=2)
+    if games % 2:
         raise ValueError(f"Each opening is played twice, so games must be even. Try {games + 1}.")
     if seconds is not None and not (is_number(seconds) and seconds > 0):
         raise ValueError(f"seconds must be a number above 0, or None, but it is {seconds!r}.")
     if max_depth is not None:
-        arguments.whole_number(max_depth, "max_depth")
+        max_depth = arguments.whole_number(max_depth, "max_depth")
     try:
         hash(start)
     except TypeError:
